@@ -1,0 +1,106 @@
+// Package measure holds what a run counted, before anything is named or divided.
+package measure
+
+import (
+	"time"
+
+	"graftsim/protocols/event"
+	"graftsim/topology/arena"
+)
+
+// Outcome is what one run counted. Except for Series and the peaks of State, it
+// leaves out what began in the warm-up, and follows what was in flight at the end.
+type Outcome struct {
+	Hosts, LANs int // hosts are the players or scripted hosts
+
+	Backbone, LAN [event.Classes]Traffic
+	// Data and Discovery split the bytes of those two classes. Their parts and
+	// the bytes of the other four classes add up to all bytes.
+	Data, Discovery Fates
+	StandingBytes   int64      // membership, tree and session bytes that no join or leave caused, and all routing bytes
+	RepairBytes     int64      // the part of StandingBytes that faults caused
+	LinkBytes       [][2]int64 // by link of the network: from A to B, and from B to A
+
+	Sent  [event.Messages]int64 // packets made, retransmissions included: the Send events
+	Drops [event.Reasons]int64  // copies of packets dropped: the Drop events
+
+	Joins, Leaves int64
+	Delivery      Delivery
+
+	Latency          Histogram // an update's sending to its first delivery at another player
+	DiscoveryLatency Histogram // the same for discovery messages
+	JoinLatency      Histogram // a join until a live source's branch forwards to that LAN; with unicast, until the leader, reflector or server has it
+	LeaveLatency     Histogram // a LAN's last leave until its router stops forwarding; with unicast, as for joins
+	Staleness        Histogram // the age of the newest update held of each visible player, sampled once a step
+	Outages          Histogram // each spell in which a player missed another's updates because of a fault
+
+	State  State
+	Series []Sample // equal slices of the whole run, warm-up included
+
+	// The rest is zero for a script.
+	Periods          float64       // update periods measured: steps times messages per step
+	PlayerPeriods    int64         // updates made; the divisor for a player's processing
+	PlayerTime       time.Duration // summed over players, the measured time that they were logged in
+	Player, Provider Load          // totals over all players; over the server, or all reflectors
+	Groups           Groups
+	// Census is Zou's counts from positions alone, summed over the measured
+	// steps; its Players is the number of player-steps. It uses the run's own
+	// tiling, which is one cell for broadcast. It is zero for random groups.
+	Census arena.Counts
+}
+
+// Traffic counts transmissions: a packet once for each link or LAN that it crosses.
+type Traffic struct{ Packets, Bytes int64 }
+
+// Fates splits bytes by what became of the copies that descend from each transmission.
+type Fates struct{ Useful, Lost, Unheard, Wasted int64 }
+
+// Delivery counts updates at players. Under client-server, each update in a
+// snapshot counts as one. In a script, an update is relevant to those who were
+// members when it was sent.
+type Delivery struct {
+	Updates     int64 // made by players
+	Received    int64 // first copies handed to a member: Own + Relevant + Superfluous
+	Own         int64
+	Relevant    int64                // relevant and delivered
+	Superfluous int64                // delivered to another player, not relevant
+	Duplicates  int64                // further copies
+	Missed      [event.Reasons]int64 // relevant and never delivered, by cause (Undiscovered to TableFull)
+	Withheld    int64                // not sent to a distant player on purpose; neither Relevant nor Missed
+	Discoveries int64                // discovery messages handed to a member, its own included
+}
+
+// State counts multicast entries in routers: (S,G) and (*,G), pruned ones too.
+type State struct {
+	PeakRouter int64 // the most in any one router
+	PeakTotal  int64 // the most in all routers together
+	EndTotal   int64 // in all routers at the end
+}
+
+// Sample is one slice of time. Bytes and updates fall in the slice in which they began.
+type Sample struct {
+	Start, Length    time.Duration
+	Bytes            [event.Classes]int64
+	Relevant, Missed int64   // relevant updates delivered, and missed
+	Timed            int64   // deliveries in LatencySum
+	LatencySum       float64 // seconds
+	Entries          int64   // in all routers at the slice's end
+}
+
+// Load is the work of a set of hosts.
+type Load struct {
+	Hosts            int
+	Upload, Download int64   // IP bytes of data, discovery and session packets
+	Processing       float64 // Bauer's processing units
+	// The busiest host's share of the measured time that its CPU and its
+	// upload would need. Above 1 it is saturated and its backlog grows.
+	PeakCPU, PeakUpload float64
+}
+
+// Groups are the parameters of Bauer et al.: as set for random groups, else as measured.
+type Groups struct {
+	Players     float64 // n: the mean number logged in
+	Count       float64 // N: the mean number of groups with members
+	Memberships float64 // h
+	SwitchRate  float64 // d: joins per membership and period
+}
