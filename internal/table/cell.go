@@ -1,0 +1,74 @@
+package table
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// grouped matches numbers whose mark may separate thousands, such as 1,234.
+var grouped = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}[.,]\d{3}$`)
+
+// Float returns a cell as a finite number. A decimal comma is accepted where
+// it cannot be a thousands separator.
+func (r *Reader) Float(column int) (float64, error) {
+	text, err := r.Name(column)
+	if err != nil {
+		return 0, err
+	}
+	name, plain, mark := r.columns[column].Name, text, byte(0)
+	if strings.IndexByte(text, ',') >= 0 {
+		plain, mark = strings.Replace(text, ",", ".", 1), ','
+	} else if strings.IndexByte(text, '.') >= 0 {
+		mark = '.'
+	}
+	value, err := strconv.ParseFloat(plain, 64)
+	switch {
+	case err != nil || math.IsNaN(value) || math.IsInf(value, 0):
+		return 0, r.Errorf("%s is %.40q; it must be a plain number such as 1234.5", name, text)
+	case mark == 0 || mark == r.decimal:
+		return value, nil
+	case r.decimal != 0:
+		return 0, r.Errorf("%s is %.40q, but earlier numbers have %q as their decimal mark; use one mark and no thousands separators", name, text, r.decimal)
+	case mark == ',' && r.header.separator != ';' && grouped.MatchString(text):
+		return 0, r.Errorf("%s is %q, which can mean %s or %s; write one of those", name, text, plain, strings.Replace(text, ",", "", 1))
+	}
+	r.decimal = mark
+	return value, nil
+}
+
+// Int returns a cell as a whole number, which may be written as 100.0 or 1e2.
+func (r *Reader) Int(column int) (int, error) {
+	text := r.Text(column)
+	if value, err := strconv.Atoi(text); err == nil {
+		return value, nil
+	}
+	value, err := r.Float(column)
+	if err != nil {
+		return 0, err
+	}
+	if value != math.Trunc(value) || math.Abs(value) > math.MaxInt32 || grouped.MatchString(text) {
+		return 0, r.Errorf("%s is %.40q; it must be a whole number such as 1234", r.columns[column].Name, text)
+	}
+	return int(value), nil
+}
+
+// Cell guards text that a spreadsheet would run as a formula, such as =1+1,
+// with a leading apostrophe. A Reader takes it off again.
+func Cell(text string) string {
+	if looksLikeFormula(text) {
+		return "'" + text
+	}
+	return text
+}
+
+// looksLikeFormula looks past apostrophes, so that guarding can be undone.
+func looksLikeFormula(text string) bool {
+	text = strings.TrimLeft(text, "' ")
+	if text == "" || !strings.ContainsRune("=+-@\t\r", rune(text[0])) {
+		return false
+	}
+	value, err := strconv.ParseFloat(text, 64)
+	return err != nil || math.IsInf(value, 0)
+}

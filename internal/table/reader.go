@@ -1,0 +1,181 @@
+package table
+
+import (
+	"bufio"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// Reader streams the rows of a CSV file. Its methods take a column by its
+// position in the call to Open:
+//
+//	for rows.Next() {
+//		name := rows.Text(0)
+//		delay, err := rows.Float(1)
+//		...
+//	}
+//	return rows.Err()
+type Reader struct {
+	path    string
+	file    io.Closer
+	csv     *csv.Reader
+	columns []Column
+	header  header
+	row     []string
+	err     error
+	decimal byte // the decimal mark seen so far, or 0
+}
+
+// Open opens a CSV file of at most limit bytes and finds its header. Commas,
+// semicolons, tabs or bars may separate cells, and a title may come first.
+func Open(path string, limit int64, columns ...Column) (*Reader, error) {
+	file, err := OpenText(path, limit)
+	if err != nil {
+		return nil, err
+	}
+	r, err := NewReader(path, file, columns...)
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	r.file = file
+	return r, nil
+}
+
+// NewReader is Open for text that is already UTF-8. Errors call it path.
+func NewReader(path string, text io.Reader, columns ...Column) (*Reader, error) {
+	buffer := bufio.NewReaderSize(text, headerBytes)
+	start, err := buffer.Peek(headerBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	h, err := findHeader(path, start, columns)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := buffer.Discard(h.end); err != nil {
+		return nil, err
+	}
+	rows := newCSV(csv.NewReader(&shortLines{path: path, text: buffer}), h.separator)
+	return &Reader{path: path, file: io.NopCloser(nil), csv: rows, columns: columns, header: h}, nil
+}
+
+// Close closes the file. Nothing was written to it, so nothing can be lost.
+func (r *Reader) Close() { _ = r.file.Close() }
+
+// Next moves to the next row, passing over empty rows and repeats of the
+// header. It returns false at the end or on an error, which Err then gives.
+func (r *Reader) Next() bool {
+	for r.err == nil {
+		row, err := r.csv.Read()
+		if err != nil {
+			r.err = r.readError(err)
+			break
+		}
+		r.row = row
+		if used := usedCells(row); used > 0 && !r.repeatsHeader() {
+			r.err = r.checkWidth(used)
+			return r.err == nil
+		}
+	}
+	return false
+}
+
+// Err returns the error that ended the rows, or nil at the end of the file.
+func (r *Reader) Err() error {
+	if errors.Is(r.err, io.EOF) {
+		return nil
+	}
+	return r.err
+}
+
+// Line returns the line on which the current row starts.
+func (r *Reader) Line() int {
+	if r.row == nil {
+		return r.header.line
+	}
+	line, _ := r.csv.FieldPos(0)
+	return r.header.line + line
+}
+
+// Errorf returns an error about the current row, as "file:line: cause".
+func (r *Reader) Errorf(format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %w", r.path, r.Line(), fmt.Errorf(format, args...))
+}
+
+// Has reports whether the file has a column.
+func (r *Reader) Has(column int) bool { return r.header.positions[column] >= 0 }
+
+// Unused returns the names of the file's columns that were not asked for.
+func (r *Reader) Unused() (names []string) {
+	for at, name := range r.header.names {
+		if name != "" && !slices.Contains(r.header.positions, at) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Text returns a cell without the spaces around it or the guard of Cell. It
+// is empty if the file lacks the column.
+func (r *Reader) Text(column int) string {
+	at := r.header.positions[column]
+	if at < 0 {
+		return ""
+	}
+	text := strings.TrimSpace(r.row[at])
+	if text != "" && text[0] == '\'' && looksLikeFormula(text) {
+		return text[1:]
+	}
+	return text
+}
+
+// Name is Text for a cell that must not be empty.
+func (r *Reader) Name(column int) (string, error) {
+	text := r.Text(column)
+	if text == "" {
+		return "", r.Errorf("%s is empty", r.columns[column].Name)
+	}
+	return text, nil
+}
+
+func (r *Reader) readError(err error) error {
+	if parse, ok := errors.AsType[*csv.ParseError](err); ok {
+		return fmt.Errorf("%s:%d: %w", r.path, r.header.line+parse.StartLine, parse.Err)
+	}
+	return err
+}
+
+func (r *Reader) repeatsHeader() bool {
+	if len(r.row) < len(r.header.names) {
+		return false
+	}
+	for at, name := range r.header.names {
+		if !strings.EqualFold(strings.TrimSpace(r.row[at]), name) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *Reader) checkWidth(used int) error {
+	switch want := len(r.header.names); {
+	case len(r.row) < want:
+		return r.Errorf("the row has %d of the header's %d cells; is it cut off?", len(r.row), want)
+	case used > want:
+		return r.Errorf("the row has %d cells but the header has %d; put quotes around a cell that holds %q", used, want, r.header.separator)
+	}
+	return nil
+}
+
+// usedCells counts up to the last cell that is not blank.
+func usedCells(row []string) int {
+	used := len(row)
+	for used > 0 && strings.TrimSpace(row[used-1]) == "" {
+		used--
+	}
+	return used
+}

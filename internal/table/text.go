@@ -1,0 +1,99 @@
+// Package table reads text files and CSV tables as people and spreadsheets
+// save them.
+package table
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"graftsim/internal/units"
+)
+
+// OpenText opens a file of at most limit bytes and yields it as UTF-8 without
+// a byte order mark. Every error, also from reading, names the file.
+func OpenText(path string, limit int64) (io.ReadCloser, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fileError(path, err)
+	}
+	if info, err := file.Stat(); err == nil && info.Size() > limit {
+		return nil, errors.Join(tooLarge(path, limit), file.Close())
+	}
+	// A pipe has no size, so the limit also holds while reading.
+	raw := &io.LimitedReader{R: file, N: limit + 1}
+	text := transform.NewReader(raw, unicode.BOMOverride(encoding.UTF8Validator))
+	return &textFile{Closer: file, path: path, limit: limit, raw: raw, text: text}, nil
+}
+
+// ReadText returns all that OpenText yields.
+func ReadText(path string, limit int64) ([]byte, error) {
+	file, err := OpenText(path, limit)
+	if err != nil {
+		return nil, err
+	}
+	text, err := io.ReadAll(file)
+	return text, errors.Join(err, file.Close())
+}
+
+type textFile struct {
+	io.Closer
+	path  string
+	limit int64
+	raw   *io.LimitedReader
+	text  io.Reader
+}
+
+func (f *textFile) Read(p []byte) (int, error) {
+	n, err := f.text.Read(p)
+	switch {
+	case f.raw.N == 0:
+		return 0, tooLarge(f.path, f.limit)
+	case err == nil || err == io.EOF:
+		return n, err
+	}
+	return n, fileError(f.path, err)
+}
+
+func tooLarge(path string, limit int64) error {
+	return fmt.Errorf("%s: larger than the limit of %s", path, units.FormatBytes(float64(limit)))
+}
+
+func fileError(path string, err error) error {
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
+		return fmt.Errorf("%s: not UTF-8 text; save it with the encoding UTF-8", path)
+	}
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+// maxLine bounds the memory that the cells of one row take.
+const maxLine = 1 << 20
+
+// shortLines passes text on until a line is longer than maxLine.
+type shortLines struct {
+	path   string
+	text   io.Reader
+	length int
+}
+
+func (s *shortLines) Read(p []byte) (int, error) {
+	n, err := s.text.Read(p)
+	s.length += n
+	if last := bytes.LastIndexByte(p[:n], '\n'); last >= 0 {
+		s.length = n - last
+	}
+	if s.length > maxLine {
+		return 0, fmt.Errorf("%s: a line is longer than the limit of %d bytes", s.path, maxLine)
+	}
+	return n, err
+}
