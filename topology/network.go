@@ -12,6 +12,8 @@ import (
 	"github.com/agnivade/levenshtein"
 	"gonum.org/v1/gonum/graph"
 	"gonum.org/v1/gonum/graph/simple"
+
+	"graftsim/topology/internal/natural"
 )
 
 // Limits on the size of a network, whether read or generated.
@@ -90,7 +92,7 @@ func (n *Network) Graph() graph.Undirected {
 // Find returns the index of the router with that name, or else with that id.
 // Its error suggests the nearest name.
 func (n *Network) Find(name string) (int, error) {
-	if at, ok := slices.BinarySearchFunc(n.Routers, name, func(r Router, name string) int { return naturalOrder(r.Name, name) }); ok {
+	if at, ok := slices.BinarySearchFunc(n.Routers, name, func(r Router, name string) int { return natural.Compare(r.Name, name) }); ok {
 		return at, nil
 	}
 	for _, field := range []func(Router) string{func(r Router) string { return r.Name }, func(r Router) string { return r.ID }} {
@@ -159,30 +161,3 @@ func (n *Network) Largest() *Network {
 }
 
 func linkOrder(a, b Link) int { return cmp.Or(a.A-b.A, a.B-b.B) }
-
-// naturalOrder compares names with each run of digits taken as a number.
-func naturalOrder(a, b string) int {
-	for x, y := a, b; x != "" || y != ""; {
-		dx, dy := leadingDigits(x), leadingDigits(y)
-		if dx == 0 || dy == 0 {
-			if x == "" || y == "" || x[0] != y[0] {
-				return strings.Compare(x, y)
-			}
-			x, y = x[1:], y[1:]
-			continue
-		}
-		nx, ny := strings.TrimLeft(x[:dx], "0"), strings.TrimLeft(y[:dy], "0")
-		if order := cmp.Or(len(nx)-len(ny), strings.Compare(nx, ny)); order != 0 {
-			return order
-		}
-		x, y = x[dx:], y[dy:]
-	}
-	return strings.Compare(a, b)
-}
-
-func leadingDigits(s string) (count int) {
-	for count < len(s) && '0' <= s[count] && s[count] <= '9' {
-		count++
-	}
-	return count
-}

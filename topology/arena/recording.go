@@ -9,9 +9,10 @@ import (
 // Recording is movement read from a file. It never changes, so parallel runs
 // may share one.
 type Recording struct {
-	players []string
-	tracks  [][]fix
-	length  time.Duration
+	players  []string
+	tracks   [][]fix
+	length   time.Duration
+	warnings []string
 }
 
 // fix is a known position, and how the player gets from it to the next.
@@ -34,6 +35,9 @@ func (r *Recording) Players() []string { return slices.Clone(r.players) }
 
 // Length returns the time from the start of the recording to its last position.
 func (r *Recording) Length() time.Duration { return r.length }
+
+// Warnings returns what the reader changed or assumed, for the user to see.
+func (r *Recording) Warnings() []string { return slices.Clone(r.warnings) }
 
 func (r *Recording) replay(now time.Duration, poses []Pose) {
 	for player := range min(len(poses), len(r.tracks)) {

@@ -1,0 +1,216 @@
+package arena
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"time"
+
+	"graftsim/internal/table"
+	"graftsim/topology/internal/natural"
+)
+
+// Limits on a recording.
+const (
+	maxFileBytes = 1_000_000_000
+	maxSamples   = 10_000_000
+	maxPlayers   = 100_000
+	maxSeconds   = 365 * 24 * 3600
+	maxMagnitude = 1e30 // of any number, so that arithmetic stays finite
+)
+
+// RecordingOptions say how to read a recording. Each field's comment gives its
+// scenario key. All may be left at zero, and none may be negative.
+type RecordingOptions struct {
+	// Bounds is movement.bounds: least x, least y, greatest x and greatest y of
+	// the playing area in the file's units. The default is the box around all
+	// positions. The longer side becomes 1, and shapes are kept.
+	Bounds [4]float64
+
+	// The rest is for CSV only.
+
+	Player string // movement.player_column; the default is player
+	Time   string // movement.time_column; the default is time_s
+	X, Y   string // movement.x_column and movement.y_column; the defaults are x and y
+
+	TimeUnit  time.Duration // movement.time_unit: what 1 in the time column means; the default is 1s
+	FrameRate float64       // movement.frame_rate: units of the time column in a second, instead of TimeUnit
+
+	// MaxGap is movement.max_gap: a player is absent between rows further apart
+	// than this. The default is five times the usual interval, and at least 2s.
+	MaxGap time.Duration
+	// TeleportSpeed is movement.teleport_speed, in sides of the area a second:
+	// anything faster is a jump. The default is ten times the usual speed, over
+	// more than a tenth of the side.
+	TeleportSpeed float64
+}
+
+// ReadRecording reads movement from a CSV file with a row for each player and
+// time, an ns-2 scenario of setdest commands, or a BonnMotion file.
+func ReadRecording(path string, options RecordingOptions) (*Recording, error) {
+	file, err := table.OpenText(path, maxFileBytes)
+	if err != nil {
+		return nil, err
+	}
+	recording, err := parseRecording(path, file, options)
+	return recording, errors.Join(err, file.Close())
+}
+
+var (
+	ns2Command     = regexp.MustCompile(`(?m)^\s*\$(node_|ns_|god_)`)
+	bonnMotionLine = regexp.MustCompile(`\A(\s*#.*\n)*\s*([-+.\deE]+[ \t]+){2}[-+.\deE]+(\s|\z)`)
+)
+
+func parseRecording(path string, file io.Reader, options RecordingOptions) (*Recording, error) {
+	text := bufio.NewReaderSize(file, 64<<10)
+	start, err := text.Peek(text.Size())
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	t := &trace{RecordingOptions: options, path: path, index: map[string]int{}}
+	read := t.readCSV
+	if ns2Command.Match(start) {
+		read = t.readNS2
+	} else if bonnMotionLine.Match(start) {
+		read = t.readBonnMotion
+	}
+	if err := read(text); err != nil {
+		return nil, err
+	}
+	return t.recording()
+}
+
+// trace is a file being read, still in the file's own units of length.
+type trace struct {
+	RecordingOptions
+	path     string
+	players  []*history
+	index    map[string]int
+	samples  int
+	warnings []string
+}
+
+type history struct {
+	name    string
+	samples []sample
+}
+
+type sample struct {
+	Point
+	seconds float64
+	line    int32
+	then    passage
+	blank   bool // a row without a position
+}
+
+// player returns the history to which the caller is about to add a sample.
+func (t *trace) player(name string) (*history, error) {
+	if t.samples++; t.samples > maxSamples {
+		return nil, fmt.Errorf("more than the limit of %d positions", maxSamples)
+	}
+	at, known := t.index[name]
+	if !known {
+		if at = len(t.players); at == maxPlayers {
+			return nil, fmt.Errorf("more than the limit of %d players", maxPlayers)
+		}
+		t.index[name], t.players = at, append(t.players, &history{name: name})
+	}
+	return t.players[at], nil
+}
+
+// eachLine visits every line that is not blank or a comment.
+func (t *trace) eachLine(text io.Reader, visit func(line string) error) error {
+	const maxLineBytes = 64_000_000
+	lines := bufio.NewScanner(text)
+	lines.Buffer(nil, maxLineBytes)
+	for number := 1; lines.Scan(); number++ {
+		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 && line[0] != '#' {
+			if err := visit(string(line)); err != nil {
+				return cmp.Or(lines.Err(), fmt.Errorf("%s:%d: %w", t.path, number, err))
+			}
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("%s: a line is longer than the limit of %d bytes", t.path, maxLineBytes)
+	}
+	return lines.Err()
+}
+
+func parseNumber(word string) (float64, error) {
+	value, err := strconv.ParseFloat(word, 64)
+	if err != nil || !(math.Abs(value) <= maxMagnitude) {
+		return 0, fmt.Errorf("%.40q is not a plain number such as 1234.5", word)
+	}
+	return value, nil
+}
+
+func checkTime(seconds float64) error {
+	if seconds < 0 || seconds > maxSeconds {
+		return fmt.Errorf("the time %g s is outside the range 0 to a year", seconds)
+	}
+	return nil
+}
+
+// area returns the corners of the playing area in the file's units.
+func (t *trace) area() (low, high Point, err error) {
+	if b := t.Bounds; b != [4]float64{} {
+		if !(b[0] < b[2] && b[1] < b[3] && max(-b[0], -b[1], b[2], b[3]) <= maxMagnitude) {
+			err = fmt.Errorf("%s: the bounds %v must be least x, least y, greatest x, greatest y", t.path, b)
+		}
+		return Point{b[0], b[1]}, Point{b[2], b[3]}, err
+	}
+	low, high = Point{maxMagnitude, maxMagnitude}, Point{-maxMagnitude, -maxMagnitude}
+	for _, player := range t.players {
+		for _, s := range player.samples {
+			low, high = Point{min(low.X, s.X), min(low.Y, s.Y)}, Point{max(high.X, s.X), max(high.Y, s.Y)}
+		}
+	}
+	return low, high, nil
+}
+
+func longerSide(low, high Point) float64 { return cmp.Or(max(high.X-low.X, high.Y-low.Y), 1) }
+
+// recording scales the trace to the unit square. Times are rounded to the
+// microsecond, so that frame 30 of 30 a second falls exactly on a step.
+func (t *trace) recording() (*Recording, error) {
+	if len(t.players) == 0 {
+		return nil, fmt.Errorf("%s: the file has no positions", t.path)
+	}
+	low, high, err := t.area()
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(t.players, func(a, b *history) int { return natural.Compare(a.name, b.name) })
+	r, side, total, outside := &Recording{}, longerSide(low, high), 0, 0
+	for _, player := range t.players {
+		track := make([]fix, len(player.samples))
+		for i, s := range player.samples {
+			inside := Point{min(max(s.X, low.X), high.X), min(max(s.Y, low.Y), high.Y)}
+			if total++; inside != s.Point {
+				outside++
+			}
+			track[i] = fix{Point{(inside.X - low.X) / side, (inside.Y - low.Y) / side}, time.Duration(math.Round(s.seconds*1e6)) * time.Microsecond, s.then}
+		}
+		r.players, r.tracks = append(r.players, player.name), append(r.tracks, track)
+		r.length, player.samples = max(r.length, track[len(track)-1].at), nil
+	}
+	if 2*outside > total {
+		return nil, fmt.Errorf("%s: %d of %d positions are outside the bounds %v, which are least x, least y, greatest x, greatest y", t.path, outside, total, t.Bounds)
+	}
+	if outside > 0 {
+		t.warn("moved %d of %d positions from outside the bounds to the edge", outside, total)
+	}
+	r.warnings = t.warnings
+	return r, nil
+}
+
+func (t *trace) warn(format string, args ...any) {
+	t.warnings = append(t.warnings, t.path+": "+fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,195 @@
+package topology
+
+import (
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"html"
+	"io"
+	"strings"
+)
+
+// graphMLParser streams the elements of a GraphML file.
+type graphMLParser struct {
+	*draft
+	xml        *xml.Decoder
+	keys       map[string]string // attr.name by id
+	node, edge attributes        // defaults
+	graphs     int
+	zoo        bool // the Topology Zoo escapes its labels twice
+}
+
+func (d *draft) readGraphML(text string) error {
+	d.Closed = true
+	p := &graphMLParser{draft: d, xml: xml.NewDecoder(strings.NewReader(text)), keys: map[string]string{}}
+	// The text is UTF-8 by now, whatever it declares.
+	p.xml.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	_, err := p.children(0, p.inFile)
+	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+		if err = errors.New(syntax.Msg); strings.Contains(syntax.Msg, "EOF") {
+			err = errCutOff
+		}
+	}
+	if err == nil && p.graphs == 0 {
+		err = errors.New("there is no <graph> element, so this is not GraphML")
+	}
+	line, _ := p.xml.InputPos()
+	return d.at(line, err)
+}
+
+// xmlVisitor gets the start of an element and must read to its end.
+type xmlVisitor func(depth int, element xml.StartElement) error
+
+// children visits what the current element holds, and returns its own text.
+func (p *graphMLParser) children(depth int, visit xmlVisitor) (string, error) {
+	if depth > maxNesting {
+		return "", errNesting
+	}
+	var text []byte
+	for {
+		token, err := p.xml.Token()
+		if errors.Is(err, io.EOF) {
+			return "", nil
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			err = visit(depth+1, token)
+		case xml.CharData:
+			text = append(text, token...)
+		case xml.EndElement:
+			return string(text), nil
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+}
+
+func (p *graphMLParser) descend(depth int, visit xmlVisitor) error {
+	_, err := p.children(depth, visit)
+	return err
+}
+
+func (p *graphMLParser) skip(depth int, _ xml.StartElement) error { return p.descend(depth, p.skip) }
+
+func (p *graphMLParser) inFile(depth int, element xml.StartElement) error {
+	switch element.Name.Local {
+	case "graphml":
+		return p.descend(depth, p.inFile)
+	case "key":
+		return p.readKey(depth, element)
+	case "graph":
+		if p.graphs++; p.graphs > 1 {
+			return errSecondGraph
+		}
+		p.directed = xmlAttr(element, "edgedefault") == "directed"
+		return p.descend(depth, p.inGraph)
+	}
+	return p.skip(depth, element)
+}
+
+func (p *graphMLParser) readKey(depth int, key xml.StartElement) error {
+	id, domain := xmlAttr(key, "id"), xmlAttr(key, "for")
+	name := cmp.Or(xmlAttr(key, "attr.name"), id)
+	p.keys[id] = name
+	return p.descend(depth, func(depth int, element xml.StartElement) error {
+		text, err := p.children(depth, p.skip)
+		if element.Name.Local == "default" && domain != "graph" {
+			if domain != "edge" {
+				p.node.set(name, text)
+			}
+			if domain != "node" {
+				p.edge.set(name, text)
+			}
+		}
+		return err
+	})
+}
+
+func (p *graphMLParser) inGraph(depth int, element xml.StartElement) error {
+	switch element.Name.Local {
+	case "node":
+		a, err := p.collect(depth, p.node)
+		if err != nil {
+			return err
+		}
+		if a[attrID] = xmlAttr(element, "id"); p.zoo {
+			a[attrLabel] = unescapeEntities(a[attrLabel])
+		}
+		return p.addNode(&a)
+	case "edge":
+		a, err := p.collect(depth, p.edge)
+		if err != nil {
+			return err
+		}
+		a[attrSource], a[attrTarget] = xmlAttr(element, "source"), xmlAttr(element, "target")
+		return p.addEdge(&a)
+	case "hyperedge":
+		return errors.New("a <hyperedge> is not supported; make it a node with an edge to each end")
+	}
+	text, err := p.children(depth, p.skip)
+	p.zoo = p.zoo || strings.TrimSpace(text) == "Topology Zoo Toolset"
+	return err
+}
+
+// collect adds the data of a node or an edge to the defaults. A nested graph
+// becomes part of the network.
+func (p *graphMLParser) collect(depth int, a attributes) (attributes, error) {
+	err := p.descend(depth, func(depth int, element xml.StartElement) error {
+		switch element.Name.Local {
+		case "graph":
+			return p.descend(depth, p.inGraph)
+		case "data":
+			key := xmlAttr(element, "key")
+			text, err := p.children(depth, p.skip)
+			a.set(cmp.Or(p.keys[key], key), text)
+			return err
+		}
+		return p.skip(depth, element)
+	})
+	return a, err
+}
+
+func xmlAttr(element xml.StartElement, name string) string {
+	for _, attr := range element.Attr {
+		if attr.Name.Local == name {
+			return attr.Value
+		}
+	}
+	return ""
+}
+
+func (n *Network) writeGraphML(w *strings.Builder) {
+	w.WriteString(xml.Header + `<graphml xmlns="http://graphml.graphdrawing.org/xmlns">` + "\n")
+	const key = `  <key id="%s" for="%s" attr.name="%[1]s" attr.type="%[3]s"/>` + "\n"
+	fmt.Fprintf(w, key, "label", "node", "string")
+	for _, name := range n.coordinateNames() {
+		fmt.Fprintf(w, key, name, "node", "double")
+	}
+	for _, name := range linkValueNames {
+		fmt.Fprintf(w, key, name, "edge", "double")
+	}
+	data := func(name, value string) {
+		if value != "" {
+			fmt.Fprintf(w, `<data key="%s">%s</data>`, name, html.EscapeString(value))
+		}
+	}
+	w.WriteString(`  <graph edgedefault="undirected">` + "\n")
+	for _, router := range n.Routers {
+		fmt.Fprintf(w, `    <node id="%s">`, html.EscapeString(router.fileID()))
+		data("label", router.Name)
+		for i, value := range router.coordinates() {
+			data(n.coordinateNames()[i], value)
+		}
+		w.WriteString("</node>\n")
+	}
+	for _, link := range n.Links {
+		fmt.Fprintf(w, `    <edge source="%s" target="%s">`, html.EscapeString(n.Routers[link.A].fileID()), html.EscapeString(n.Routers[link.B].fileID()))
+		for i, value := range link.values() {
+			data(linkValueNames[i], value)
+		}
+		w.WriteString("</edge>\n")
+	}
+	w.WriteString("  </graph>\n</graphml>\n")
+}

@@ -1,0 +1,65 @@
+package topology
+
+import (
+	"cmp"
+	"os"
+	"strconv"
+	"strings"
+)
+
+// writers has each format under its file extensions.
+var writers = map[string]func(*Network, *strings.Builder){
+	".graphml": (*Network).writeGraphML,
+	".dot":     (*Network).writeDOT,
+	".gv":      (*Network).writeDOT,
+	".csv":     (*Network).writeCSV,
+	".svg":     func(n *Network, w *strings.Builder) { n.writeSVG(w, Drawing{}) },
+}
+
+// Write saves the network as .graphml, .dot or .csv, or draws it as .svg, by
+// the extension of path. Read gets the same network back, except that CSV has
+// no place for positions and ids. Values from WithDefaults are not written.
+func (n *Network) Write(path string) error {
+	write, err := formatOf(path, writers)
+	if err != nil {
+		return err
+	}
+	var text strings.Builder
+	write(n, &text)
+	return os.WriteFile(path, []byte(text.String()), 0o666)
+}
+
+var linkValueNames = [3]string{"delay_ms", "bandwidth_mbps", "loss"}
+
+// values returns a link's own values, in the order of linkValueNames.
+func (l Link) values() (values [3]string) {
+	if l.HasDelay {
+		values[0] = formatNumber(float64(l.Delay) / 1e6)
+	}
+	if l.HasBandwidth {
+		values[1] = formatNumber(l.Bandwidth / 1e6)
+	}
+	if l.HasLoss {
+		values[2] = formatNumber(l.Loss)
+	}
+	return values
+}
+
+func (n *Network) coordinateNames() [2]string {
+	if n.Geographic {
+		return [2]string{"Longitude", "Latitude"}
+	}
+	return [2]string{"x", "y"}
+}
+
+func (r Router) coordinates() (values [2]string) {
+	if r.Placed {
+		values = [2]string{formatNumber(r.X), formatNumber(r.Y)}
+	}
+	return values
+}
+
+// fileID is what a file's links call the router.
+func (r Router) fileID() string { return cmp.Or(r.ID, r.Name) }
+
+func formatNumber(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
