@@ -61,6 +61,19 @@ func (a *attributes) set(name, value string) {
 	}
 }
 
+// inherit takes the defaults for what an element does not say in any way.
+func (a *attributes) inherit(defaults attributes) {
+	if a[attrDelay] != "" {
+		defaults[attrDelayMs] = ""
+	}
+	if a[attrBandwidth] != "" || a[attrBps] != "" || a[attrSpeed] != "" {
+		defaults[attrMbps], defaults[attrBandwidth], defaults[attrBps] = "", "", ""
+	}
+	for i := range a {
+		a[i] = cmp.Or(a[i], defaults[i])
+	}
+}
+
 func number(what, text string) (float64, error) {
 	value, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {

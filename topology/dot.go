@@ -171,8 +171,9 @@ func (w *dotWalker) vertex(vertex ast.Vertex, scope *dotScope) (members []string
 }
 
 func (w *dotWalker) edges(s *ast.EdgeStmt, scope *dotScope) error {
-	a := scope.edge
+	var a attributes
 	setDOT(&a, s.Attrs)
+	a.inherit(scope.edge)
 	sources, err := w.vertex(s.From, scope)
 	for edge := s.To; edge != nil && err == nil; edge = edge.To {
 		var targets []string

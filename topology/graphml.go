@@ -135,8 +135,8 @@ func (p *graphMLParser) inGraph(depth int, element xml.StartElement) error {
 
 // collect adds the data of a node or an edge to the defaults. A nested graph
 // becomes part of the network.
-func (p *graphMLParser) collect(depth int, a attributes) (attributes, error) {
-	err := p.descend(depth, func(depth int, element xml.StartElement) error {
+func (p *graphMLParser) collect(depth int, defaults attributes) (a attributes, err error) {
+	err = p.descend(depth, func(depth int, element xml.StartElement) error {
 		switch element.Name.Local {
 		case "graph":
 			return p.descend(depth, p.inGraph)
@@ -148,6 +148,7 @@ func (p *graphMLParser) collect(depth int, a attributes) (attributes, error) {
 		}
 		return p.skip(depth, element)
 	})
+	a.inherit(defaults)
 	return a, err
 }
 

@@ -10,8 +10,8 @@ import (
 // grouped matches numbers whose mark may separate thousands, such as 1,234.
 var grouped = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}[.,]\d{3}$`)
 
-// Float returns a cell as a finite number. A decimal comma is accepted where
-// it cannot be a thousands separator.
+// Float returns a cell as a finite number. The decimal mark may be a comma.
+// If nothing in the file rules out a thousands separator, Err says so at the end.
 func (r *Reader) Float(column int) (float64, error) {
 	text, err := r.Name(column)
 	if err != nil {
@@ -24,18 +24,30 @@ func (r *Reader) Float(column int) (float64, error) {
 		mark = '.'
 	}
 	value, err := strconv.ParseFloat(plain, 64)
-	switch {
-	case err != nil || math.IsNaN(value) || math.IsInf(value, 0):
+	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
 		return 0, r.Errorf("%s is %.40q; it must be a plain number such as 1234.5", name, text)
-	case mark == 0 || mark == r.decimal:
+	}
+	if mark == 0 || mark == r.decimal && r.doubt == nil {
 		return value, nil
-	case r.decimal != 0:
-		return 0, r.Errorf("%s is %.40q, but earlier numbers have %q as their decimal mark; use one mark and no thousands separators", name, text, r.decimal)
-	case mark == ',' && r.header.separator != ';' && grouped.MatchString(text):
-		return 0, r.Errorf("%s is %q, which can mean %s or %s; write one of those", name, text, plain, strings.Replace(text, ",", "", 1))
+	}
+	return value, r.noteMark(name, text, mark)
+}
+
+// noteMark holds a file to one decimal mark. A comma is usual beside
+// semicolons and a point otherwise; the other mark is in doubt for as long as
+// it only ever comes before three digits.
+func (r *Reader) noteMark(name, text string, mark byte) error {
+	if r.decimal != 0 && mark != r.decimal {
+		return r.Errorf("%s is %.40q, but earlier numbers have %q as their decimal mark; use one mark and no thousands separators", name, text, r.decimal)
+	}
+	usual := (mark == ',') == (r.header.separator == ';')
+	if usual || !grouped.MatchString(text) {
+		r.doubt = nil
+	} else if r.decimal == 0 {
+		r.doubt = r.Errorf("%s is %q, where %q may mark decimals or thousands; write %s0 or %s", name, text, mark, text, strings.Replace(text, string(mark), "", 1))
 	}
 	r.decimal = mark
-	return value, nil
+	return nil
 }
 
 // Int returns a cell as a whole number, which may be written as 100.0 or 1e2.

@@ -27,7 +27,8 @@ type Reader struct {
 	header  header
 	row     []string
 	err     error
-	decimal byte // the decimal mark seen so far, or 0
+	decimal byte  // the decimal mark seen so far, or 0
+	doubt   error // set while that mark might separate thousands
 }
 
 // Open opens a CSV file of at most limit bytes and finds its header. Commas,
@@ -87,7 +88,7 @@ func (r *Reader) Next() bool {
 // Err returns the error that ended the rows, or nil at the end of the file.
 func (r *Reader) Err() error {
 	if errors.Is(r.err, io.EOF) {
-		return nil
+		return r.doubt
 	}
 	return r.err
 }
