@@ -48,10 +48,10 @@ func (p *gmlParser) list(depth int, visit gmlVisitor) error {
 			return fmt.Errorf("found %.40q where a key should be", key)
 		}
 		value := p.token()
-		switch {
-		case value == "" || value == `"`:
+		switch value {
+		case "", `"`:
 			return errCutOff
-		case value == "]":
+		case "]":
 			return fmt.Errorf("the key %.40q has no value", key)
 		}
 		if err := visit(depth+1, strings.ToLower(key), value); err != nil {

@@ -31,6 +31,11 @@ func (p Point) towards(q Point, share float64) Point {
 	return Point{p.X + float64(share*(q.X-p.X)), p.Y + float64(share*(q.Y-p.Y))}
 }
 
+// clamp returns the point nearest to p in the box from low to high.
+func (p Point) clamp(low, high Point) Point {
+	return Point{min(max(p.X, low.X), high.X), min(max(p.Y, low.Y), high.Y)}
+}
+
 // slot returns which of count equal parts of the unit interval holds v.
 func slot(v float64, count int) int {
 	return int(min(max(v*float64(count), 0), float64(count-1)))

@@ -175,7 +175,7 @@ func (t *trace) area() (low, high Point, err error) {
 	return low, high, nil
 }
 
-func longerSide(low, high Point) float64 { return cmp.Or(max(high.X-low.X, high.Y-low.Y), 1) }
+func longerSide(low, high Point) float64 { return max(high.X-low.X, high.Y-low.Y, 1/maxMagnitude) }
 
 // recording scales the trace to the unit square. Times are rounded to the
 // microsecond, so that frame 30 of 30 a second falls exactly on a step.
@@ -188,15 +188,16 @@ func (t *trace) recording() (*Recording, error) {
 		return nil, err
 	}
 	slices.SortFunc(t.players, func(a, b *history) int { return natural.Compare(a.name, b.name) })
-	r, side, total, outside := &Recording{}, longerSide(low, high), 0, 0
+	side := longerSide(low, high)
+	scale := func(p Point) Point { return Point{(p.X - low.X) / side, (p.Y - low.Y) / side} }
+	r, total, outside := &Recording{corner: scale(high)}, 0, 0
 	for _, player := range t.players {
 		track := make([]fix, len(player.samples))
 		for i, s := range player.samples {
-			inside := Point{min(max(s.X, low.X), high.X), min(max(s.Y, low.Y), high.Y)}
-			if total++; inside != s.Point {
+			if total++; s.clamp(low, high) != s.Point {
 				outside++
 			}
-			track[i] = fix{Point{(inside.X - low.X) / side, (inside.Y - low.Y) / side}, time.Duration(math.Round(s.seconds*1e6)) * time.Microsecond, s.then}
+			track[i] = fix{scale(s.Point), time.Duration(math.Round(s.seconds*1e6)) * time.Microsecond, s.then}
 		}
 		r.players, r.tracks = append(r.players, player.name), append(r.tracks, track)
 		r.length, player.samples = max(r.length, track[len(track)-1].at), nil
@@ -205,7 +206,7 @@ func (t *trace) recording() (*Recording, error) {
 		return nil, fmt.Errorf("%s: %d of %d positions are outside the bounds %v, which are least x, least y, greatest x, greatest y", t.path, outside, total, t.Bounds)
 	}
 	if outside > 0 {
-		t.warn("moved %d of %d positions from outside the bounds to the edge", outside, total)
+		t.warn("%d of %d positions are outside the bounds; players there are held at the edge", outside, total)
 	}
 	r.warnings = t.warnings
 	return r, nil

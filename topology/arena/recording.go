@@ -12,6 +12,7 @@ type Recording struct {
 	players  []string
 	tracks   [][]fix
 	length   time.Duration
+	corner   Point // of the bounds, opposite (0, 0)
 	warnings []string
 }
 
@@ -41,7 +42,8 @@ func (r *Recording) Warnings() []string { return slices.Clone(r.warnings) }
 
 func (r *Recording) replay(now time.Duration, poses []Pose) {
 	for player := range min(len(poses), len(r.tracks)) {
-		poses[player] = poseAt(r.tracks[player], now)
+		pose := poseAt(r.tracks[player], now)
+		poses[player] = Pose{pose.clamp(Point{}, r.corner), pose.Present}
 	}
 }
 
