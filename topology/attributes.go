@@ -95,8 +95,8 @@ func (d *draft) addNode(a *attributes) (err error) {
 	geographic := x != "" && y != ""
 	if !geographic {
 		x, y = a[attrX], a[attrY]
-		if parts := strings.Split(strings.Trim(a[attrPos], "[]()!"), ","); len(parts) >= 2 {
-			x, y = parts[0], parts[1]
+		if parts := strings.SplitN(strings.Trim(a[attrPos], "[]()!"), ",", 3); len(parts) >= 2 {
+			x, y = strings.Trim(parts[0], `"`), strings.Trim(parts[1], `"`)
 		}
 	}
 	if router.Placed = x != "" && y != ""; router.Placed {

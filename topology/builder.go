@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode"
 
+	"graftsim/internal/table"
 	"graftsim/topology/internal/natural"
 )
 
@@ -116,8 +117,8 @@ func cleanName(name string) string {
 	}, name))
 }
 
-// Build returns the network, with a warning if it dropped self-loops and one
-// if it merged parallel links.
+// Build returns the network, with one warning each for dropped self-loops,
+// merged parallel links and names that look alike.
 func (b *Builder) Build() (network *Network, warnings []string, err error) {
 	if err := b.check(); err != nil {
 		return nil, nil, err
@@ -129,6 +130,9 @@ func (b *Builder) Build() (network *Network, warnings []string, err error) {
 		place[b.index[router.fileID()]] = at
 	}
 	network.Links, warnings = b.simpleLinks(place)
+	if warning := b.lookalikes(); warning != "" {
+		warnings = append(warnings, warning)
+	}
 	for i := range network.Links {
 		link := &network.Links[i]
 		if from, to := network.Routers[link.A], network.Routers[link.B]; b.Geographic && !link.HasDelay && from.Placed && to.Placed {
@@ -136,6 +140,18 @@ func (b *Builder) Build() (network *Network, warnings []string, err error) {
 		}
 	}
 	return network, warnings, nil
+}
+
+// lookalikes catches a slip in a link's end, which would add a router unnoticed.
+func (b *Builder) lookalikes() string {
+	if b.Closed {
+		return ""
+	}
+	ids := make([]string, len(b.routers))
+	for at, router := range b.routers {
+		ids[at] = router.ID
+	}
+	return table.Lookalikes(ids)
 }
 
 func (b *Builder) check() error {

@@ -3,6 +3,7 @@ package topology
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
 	"gonum.org/v1/gonum/graph/formats/dot"
 	"gonum.org/v1/gonum/graph/formats/dot/ast"
@@ -10,8 +11,11 @@ import (
 	"graftsim/internal/units"
 )
 
-// The parser builds a whole syntax tree, so DOT has a lower limit of size.
-const maxDOTBytes = 16_000_000
+// The parser builds a whole syntax tree, so DOT has lower limits.
+const (
+	maxDOTBytes = 32_000_000
+	maxDOTWords = 2_500_000
+)
 
 // dotWalker gathers nodes from the syntax tree. They are added last, because
 // any later statement may give a node more attributes.
@@ -30,7 +34,7 @@ func (d *draft) readDOT(text string) error {
 	if len(text) > maxDOTBytes {
 		return fmt.Errorf("%s: larger than the limit of %s for DOT", d.path, units.FormatBytes(maxDOTBytes))
 	}
-	if offset, err := checkBraces(text); err != nil {
+	if offset, err := checkDOTLimits(text); err != nil {
 		return d.at((&lineCounter{text: text}).lineAt(offset), err)
 	}
 	// The lexer needs a newline to end a last comment.
@@ -44,10 +48,15 @@ func (d *draft) readDOT(text string) error {
 	return nil
 }
 
-// checkBraces refuses deep nesting before the parser recurses into it.
-func checkBraces(text string) (offset int, err error) {
-	depth := 0
+// checkDOTLimits refuses what would take the parser too deep or too long.
+func checkDOTLimits(text string) (offset int, err error) {
+	depth, words := 0, 0
 	for offset < len(text) {
+		if !strings.ContainsRune(" \t\r\n;,=[]}->", rune(text[offset])) {
+			if words++; words > maxDOTWords {
+				return offset, fmt.Errorf("more than the limit of %d names and values for DOT", maxDOTWords)
+			}
+		}
 		switch text[offset] {
 		case '{':
 			if depth++; depth > maxNesting {
@@ -64,7 +73,7 @@ func checkBraces(text string) (offset int, err error) {
 	return offset, nil
 }
 
-// dotTokenLength returns the length of the string or comment that starts the
+// dotTokenLength returns the length of the word, string or comment that starts the
 // text, or else 1.
 func dotTokenLength(text string) int {
 	through := func(end string) int {
@@ -98,7 +107,9 @@ func dotTokenLength(text string) int {
 		}
 		return length
 	}
-	return 1
+	return max(1, len(text)-len(strings.TrimLeftFunc(text, func(r rune) bool {
+		return r == '_' || r == '.' || unicode.IsLetter(r) || unicode.IsDigit(r)
+	})))
 }
 
 func (w *dotWalker) file(file *ast.File) error {

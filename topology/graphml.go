@@ -21,6 +21,13 @@ type graphMLParser struct {
 }
 
 func (d *draft) readGraphML(text string) error {
+	// The decoder holds all of an element's attributes at once.
+	const maxAttributes = 10_000
+	for element := range strings.SplitSeq(text, "<") {
+		if strings.Count(element, "=") > maxAttributes {
+			return fmt.Errorf("%s: an element has more than the limit of %d attributes", d.path, maxAttributes)
+		}
+	}
 	d.Closed = true
 	p := &graphMLParser{draft: d, xml: xml.NewDecoder(strings.NewReader(text)), keys: map[string]string{}}
 	// The text is UTF-8 by now, whatever it declares.

@@ -82,6 +82,8 @@ func TestBadFiles(t *testing.T) {
 		{"n.gml", strings.Repeat("a [ ", deep), "nested deeper"},
 		{"n.graphml", strings.Repeat("<a>", deep), "nested deeper"},
 		{"n.dot", `graph { a [label=<">] ` + strings.Repeat("{", deep), "nested deeper"},
+		{"n.graphml", "<a " + strings.Repeat(`b="" `, deep), "limit of 10000 attributes"},
+		{"n.dot", "graph {" + strings.Repeat("a;", maxDOTWords), "names and values"},
 		{"n.json", `{"a":` + strings.Repeat("[", deep), "exceeded max depth"},
 	} {
 		if _, _, err := parse(c.path, c.text); err == nil || !strings.Contains(err.Error(), c.want) {

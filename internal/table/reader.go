@@ -2,12 +2,16 @@ package table
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 )
 
 // Reader streams the rows of a CSV file. Its methods take a column by its
@@ -53,6 +57,10 @@ func NewReader(path string, text io.Reader, columns ...Column) (*Reader, error) 
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
+	// Excel's "CSV (Macintosh)" ends lines with a carriage return alone.
+	if bytes.IndexByte(start, '\n') < 0 && bytes.IndexByte(start, '\r') >= 0 {
+		return NewReader(path, transform.NewReader(buffer, runes.Map(returnToNewline)), columns...)
+	}
 	h, err := findHeader(path, start, columns)
 	if err != nil {
 		return nil, err
@@ -62,6 +70,13 @@ func NewReader(path string, text io.Reader, columns ...Column) (*Reader, error) 
 	}
 	rows := newCSV(csv.NewReader(&shortLines{path: path, text: buffer}), h.separator)
 	return &Reader{path: path, file: io.NopCloser(nil), csv: rows, columns: columns, header: h}, nil
+}
+
+func returnToNewline(r rune) rune {
+	if r == '\r' {
+		return '\n'
+	}
+	return r
 }
 
 // Close closes the file. Nothing was written to it, so nothing can be lost.

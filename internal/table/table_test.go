@@ -53,7 +53,7 @@ func TestSameTableHoweverSaved(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, text := range []string{
-		clean, utf16, "\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.TrimSpace(clean),
+		clean, utf16, "\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), strings.TrimSpace(clean),
 		"sep=;\nHost;Delay (ms)\nZürich;1,5\nb;2\n",
 		"My \"hosts\", 2024\n\n DELAY_MS\thost\t\n1,5\tZürich\t\n\t\t\n2\tb\n",
 		"note, host, delay_ms\nx, \"Zürich\", 1.5\n,,\nnote,host,delay_ms\n,b,2\n",
@@ -100,6 +100,14 @@ func TestCellIsGuardedAndRestored(t *testing.T) {
 		got, err := read(t, "host,delay_ms\n"+Cell(text)+",1\n")
 		if Cell(text) != want || err != nil || got != text+"=1 " {
 			t.Errorf("%q is guarded as %q and read as %q, %v", text, Cell(text), got, err)
+		}
+	}
+}
+
+func TestLookalikes(t *testing.T) {
+	for other, want := range map[string]bool{"GENÈVE.": true, "Gene\u0300ve": true, "Genève 2": false} {
+		if got := Lookalikes([]string{"Genève", "Bern", other}); (got != "") != want {
+			t.Errorf("%q gives the warning %q", other, got)
 		}
 	}
 }

@@ -27,6 +27,8 @@ const layoutNeeded = "Movement needs one row for each player and time, such as \
 // notSeconds matches names, reduced by table.Key, of columns in another unit.
 var notSeconds = regexp.MustCompile(`frame|tick|milli|micro|nano|minute|^(t|time|timestamp)?(ms|us|ns|min)$`)
 
+var summaryRow = regexp.MustCompile(`^(total|grandtotal|sum|average|mean)$`)
+
 func (o RecordingOptions) hasTimeUnit() bool { return o.TimeUnit > 0 || o.FrameRate > 0 }
 
 func (o RecordingOptions) columns() []table.Column {
@@ -82,6 +84,9 @@ func (t *trace) readCSV(text io.Reader) error {
 		return err
 	}
 	for _, player := range t.players {
+		if len(player.samples) == 1 && summaryRow.MatchString(table.Key(player.name)) {
+			return fmt.Errorf("%s:%d: %q looks like a row of totals, not a player; remove it", t.path, player.samples[0].line, player.name)
+		}
 		if err := t.putInOrder(player, earliest, unit); err != nil {
 			return err
 		}

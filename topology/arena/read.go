@@ -208,6 +208,9 @@ func (t *trace) recording() (*Recording, error) {
 	if outside > 0 {
 		t.warn("%d of %d positions are outside the bounds; players there are held at the edge", outside, total)
 	}
+	if warning := table.Lookalikes(r.players); warning != "" {
+		t.warn("%s", warning)
+	}
 	r.warnings = t.warnings
 	return r, nil
 }

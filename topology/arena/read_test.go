@@ -81,6 +81,7 @@ func TestBadRecordings(t *testing.T) {
 		{text: "player,frame,x,y\na,1,2,3\n", options: RecordingOptions{Time: "frame"}, want: "does not look like seconds"},
 		{text: sampleCSV + "p2,103,3,2\n", want: `m:8: player "p2" has another position at this same time on line 3`},
 		{text: sampleCSV + "p2,109,3,\n", want: "m:8: y is empty"},
+		{text: sampleCSV + "Total,614,9,4\n", want: "row of totals"},
 		{text: sampleCSV + "p2,1e12,3,3\n", want: "more than a year"},
 		{text: sampleCSV, options: RecordingOptions{Bounds: [4]float64{0, 10, 0, 10}}, want: "must be least x"},
 		{text: sampleCSV, options: RecordingOptions{Bounds: [4]float64{50, 50, 60, 60}}, want: "outside the bounds"},
