@@ -45,7 +45,9 @@ type Pool struct {
 // all the memory runs alone. Once ctx is done, no more start.
 func (p Pool) Run(ctx context.Context, jobs []Job) []error {
 	// Without a limit, the collector lets garbage grow as large as what is live.
-	defer debug.SetMemoryLimit(debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), p.Memory)))
+	// A lower GOMEMLIMIT holds for the jobs too.
+	free := min(debug.SetMemoryLimit(-1), p.Memory)
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(free))
 	order := make([]int, len(jobs))
 	for i := range order {
 		order[i] = i
@@ -55,7 +57,7 @@ func (p Pool) Run(ctx context.Context, jobs []Job) []error {
 
 	errs := make([]error, len(jobs))
 	finished := make(chan int)
-	running, free := 0, p.Memory
+	running := 0
 	wait := func() {
 		free += jobs[<-finished].Bytes
 		running--

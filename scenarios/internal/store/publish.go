@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -54,7 +53,7 @@ func (f Folder) Publish(name string, data []byte) (string, error) {
 		return "", err
 	}
 	return name, f.replace(f.Path(name), func(w io.Writer) error {
-		_, err := io.Copy(w, bytes.NewReader(data))
+		_, err := w.Write(data)
 		return err
 	})
 }

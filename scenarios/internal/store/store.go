@@ -80,22 +80,39 @@ func Put[T any](f Folder, name string, value T) error {
 
 // Get returns what Put stored.
 func Get[T any](f Folder, name string) (value T, err error) {
+	body, err := f.read(name)
+	if err == nil && json.Unmarshal(body, &value) != nil {
+		err = fmt.Errorf("%s: %w", f.recordPath(name), ErrDamaged)
+	}
+	return value, err
+}
+
+// Has reports whether something undamaged is stored under the name.
+func (f Folder) Has(name string) bool {
+	_, err := f.read(name)
+	return err == nil
+}
+
+func (f Folder) read(name string) (body []byte, err error) {
 	path := f.recordPath(name)
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return value, err
+		return nil, err
 	}
 	first, body, _ := bytes.Cut(data, []byte("\n"))
 	var h header
 	err = json.Unmarshal(first, &h)
 	if err == nil && h.Format > format {
-		return value, fmt.Errorf("%s: format %d: %w", path, h.Format, ErrNewer)
+		return nil, fmt.Errorf("%s: format %d: %w", path, h.Format, ErrNewer)
 	}
-	if err != nil || h.CRC32 != checksum(name, body) || json.Unmarshal(body, &value) != nil {
-		return value, fmt.Errorf("%s: %w", path, ErrDamaged)
+	if err != nil || h.CRC32 != checksum(name, body) {
+		return nil, fmt.Errorf("%s: %w", path, ErrDamaged)
 	}
-	return value, nil
+	return body, nil
 }
+
+// Forget removes what Put stored.
+func (f Folder) Forget(name string) { _ = os.Remove(f.recordPath(name)) }
 
 // replace gives path its new contents all at once, or not at all.
 func (f Folder) replace(path string, write func(io.Writer) error) error {

@@ -1,0 +1,165 @@
+// Package load turns settings into a run's configuration: it reads the input
+// files, makes the network, and finds routers by name.
+package load
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"sync"
+	"time"
+
+	"graftsim/protocols/setup"
+	"graftsim/scenarios/internal/spec"
+	"graftsim/scenarios/internal/store"
+	"graftsim/topology/arena"
+)
+
+// Loader reads each file once, for all runs of a study. The zero value is ready to use.
+type Loader struct {
+	// Sums holds the sum of every file read so far, by path.
+	Sums map[string]store.Sum
+	// Warnings holds each warning so far once.
+	Warnings []string
+
+	mu         sync.Mutex
+	warned     map[string]bool
+	maps       map[string]*network
+	networks   map[networkKey]*network
+	kept       int // routers and links in networks
+	hosts      map[string]*hostList
+	scripts    map[[2]string]*setup.Script
+	recordings map[recordingKey]*arena.Recording
+}
+
+type recordingKey struct {
+	path    string
+	options arena.RecordingOptions
+}
+
+// Config returns one replication's configuration. It is safe for concurrent use.
+func (l *Loader) Config(s *spec.Settings, replication int) (*setup.Config, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	c := s.Config
+	c.Replication = replication
+	c.Game.Vision, c.Game.Movement.Move = s.Vision.Distribution(), s.Move.Distribution()
+	n, err := l.network(s, replication)
+	if err != nil {
+		return nil, err
+	}
+	c.Network = n.Network
+	if err := n.resolveNames(s, &c); err != nil {
+		return nil, err
+	}
+	var hosts *hostList
+	if s.HostsFile != "" {
+		hosts, err = cached(l, &l.hosts, s.HostsFile, s.HostsFile, readHosts)
+		if err == nil {
+			c.Hosts.Placed, err = hosts.place(n)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("hosts.file: %w", err)
+		}
+	}
+	if s.ScriptFile != "" {
+		return &c, l.addScript(s, hosts, &c)
+	}
+	if s.MovementFile != "" {
+		if err := l.addRecording(s, &c); err != nil {
+			return nil, fmt.Errorf("movement.file: %w", err)
+		}
+	}
+	if hosts != nil && len(hosts.hosts) < c.Game.Players {
+		return nil, fmt.Errorf("hosts.file: %s lists %d hosts, too few for %d players; add hosts or lower game.players",
+			hosts.path, len(hosts.hosts), c.Game.Players)
+	}
+	return &c, nil
+}
+
+func (l *Loader) addScript(s *spec.Settings, hosts *hostList, c *setup.Config) (err error) {
+	c.Script, err = cached(l, &l.scripts, [2]string{s.ScriptFile, s.HostsFile}, s.ScriptFile,
+		func(path string) (*setup.Script, []string, error) { return readScript(path, hosts) })
+	if err != nil {
+		return fmt.Errorf("script.file: %w", err)
+	}
+	warning, err := checkSpan(s.ScriptFile, c)
+	l.Warn(warning)
+	return err
+}
+
+func (l *Loader) addRecording(s *spec.Settings, c *setup.Config) error {
+	recording, err := cached(l, &l.recordings, recordingKey{s.MovementFile, s.Recording}, s.MovementFile,
+		func(path string) (*arena.Recording, []string, error) {
+			r, err := arena.ReadRecording(path, s.Recording)
+			if err != nil {
+				return nil, nil, err
+			}
+			return r, r.Warnings(), nil
+		})
+	if err != nil {
+		return err
+	}
+	c.Game.Movement.Model, c.Game.Movement.Recording = arena.Recorded, recording
+	c.Game.Players = len(recording.Players())
+	length := recording.Length().Round(time.Millisecond)
+	if recording.Length() < c.Warmup {
+		return fmt.Errorf("%s ends at %v, within the warm-up of %v; lower warmup", s.MovementFile, length, c.Warmup)
+	}
+	if recording.Length()+c.Game.Step < c.End() {
+		l.Warn(fmt.Sprintf("%s ends at %v, before the run does at %v", s.MovementFile, length, c.End()))
+	}
+	return nil
+}
+
+// Warn adds the warnings that are new and not empty.
+func (l *Loader) Warn(warnings ...string) {
+	for _, warning := range warnings {
+		if warning != "" && !l.warned[warning] {
+			l.Warnings = append(l.Warnings, warning)
+			put(&l.warned, warning, true)
+		}
+	}
+}
+
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
+}
+
+// cached reads a file and takes its sum, unless that was done for this key.
+func cached[K comparable, V any](l *Loader, cache *map[K]V, key K, path string, read func(string) (V, []string, error)) (V, error) {
+	value, known := (*cache)[key]
+	if known {
+		return value, nil
+	}
+	before, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return value, fmt.Errorf("%s: no such file", path)
+	case err != nil:
+		return value, err
+	case !before.Mode().IsRegular():
+		return value, fmt.Errorf("%s: not a regular file", path)
+	}
+	// The reader goes first, since it refuses a file that is too large to sum quickly.
+	value, warnings, err := read(path)
+	if err != nil {
+		return value, err
+	}
+	sum, err := store.SumFile(path)
+	if err != nil {
+		return value, err
+	}
+	after, err := os.Stat(path)
+	if earlier, seen := l.Sums[path]; err != nil || seen && earlier != sum || after.Size() != before.Size() || !after.ModTime().Equal(before.ModTime()) {
+		return value, fmt.Errorf("%s: the file changed while it was being read", path)
+	}
+	l.Warn(warnings...)
+	put(&l.Sums, path, sum)
+	put(cache, key, value)
+	return value, nil
+}

@@ -1,0 +1,232 @@
+package load
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"graftsim/internal/table"
+	"graftsim/protocols/setup"
+	"graftsim/scenarios/internal/spec"
+)
+
+const (
+	maxScriptBytes = 4 << 30
+	maxScriptTime  = 2 * 365 * 24 * time.Hour
+	maxGroups      = 1_000_000
+	maxPayload     = 65507 // of UDP over IPv4
+)
+
+const (
+	timeColumn = iota
+	hostColumn
+	actionColumn
+	groupColumn
+	bytesColumn
+	sourceColumn
+)
+
+var scriptColumns = []table.Column{
+	{Name: "time_s"}, {Name: "host"}, {Name: "action"}, {Name: "group"},
+	{Name: "bytes", Optional: true}, {Name: "source", Optional: true},
+}
+
+// names numbers texts in the order in which they come.
+type names struct {
+	list  []string
+	index map[string]int32
+}
+
+func (n *names) add(name string) int32 {
+	i, known := n.index[name]
+	if !known {
+		if n.index == nil {
+			n.index = map[string]int32{}
+		}
+		name, i = strings.Clone(name), int32(len(n.list))
+		n.list, n.index[name] = append(n.list, name), i
+	}
+	return i
+}
+
+type scriptReader struct {
+	rows          *table.Reader
+	hosts, groups names
+	hostsFile     string // if set, it lists every host
+}
+
+// readScript reads a script whose rows may come in any order. Rows of one time keep theirs.
+func readScript(path string, placed *hostList) (*setup.Script, []string, error) {
+	rows, err := table.Open(path, maxScriptBytes, scriptColumns...)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer rows.Close()
+	r := scriptReader{rows: rows}
+	if placed != nil {
+		r.hostsFile = placed.path
+		for _, host := range placed.hosts {
+			r.hosts.add(host.name)
+		}
+	}
+	var actions []setup.Action
+	for rows.Next() {
+		action, err := r.action()
+		if err != nil {
+			return nil, nil, err
+		}
+		if len(actions) == cap(actions) {
+			actions = slices.Grow(actions, 2*len(actions)) // append alone copies a long script five times over
+		}
+		actions = append(actions, action)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, nil, err
+	}
+	if len(actions) == 0 {
+		return nil, nil, fmt.Errorf("%s: the script has no rows", path)
+	}
+	byTime := func(a, b setup.Action) int { return cmp.Compare(a.At, b.At) }
+	if !slices.IsSortedFunc(actions, byTime) {
+		slices.SortStableFunc(actions, byTime)
+	}
+	script := &setup.Script{Hosts: r.hosts.list, Groups: r.groups.list, Actions: actions}
+	renumber(script, placed == nil)
+	return script, unusedColumns(path, rows), nil
+}
+
+// renumber puts groups, and hosts if no file orders them, in order of first use,
+// so that the order of the rows changes no result.
+func renumber(s *setup.Script, hostsToo bool) {
+	reorder := func(list []string) (visit func(*int32), sorted *[]string) {
+		moved, sorted := make([]int32, len(list)), new([]string)
+		return func(i *int32) {
+			if moved[*i] == 0 {
+				*sorted = append(*sorted, list[*i])
+				moved[*i] = int32(len(*sorted))
+			}
+			*i = moved[*i] - 1
+		}, sorted
+	}
+	group, groups := reorder(s.Groups)
+	host, hosts := reorder(s.Hosts)
+	for i := range s.Actions {
+		a := &s.Actions[i]
+		group(&a.Group)
+		if hostsToo {
+			host(&a.Host)
+			if a.Source != setup.AnySource {
+				host(&a.Source)
+			}
+		}
+	}
+	s.Groups = *groups
+	if hostsToo {
+		s.Hosts = *hosts
+	}
+}
+
+func (r *scriptReader) action() (a setup.Action, err error) {
+	seconds, err := r.rows.Float(timeColumn)
+	if err != nil {
+		return a, err
+	}
+	if seconds < 0 || seconds > maxScriptTime.Seconds() {
+		return a, r.rows.Errorf("time_s: %v is outside the range 0 to %.0f, in seconds since the start of the run", seconds, maxScriptTime.Seconds())
+	}
+	a.At, a.Source = time.Duration(math.Round(seconds*1e9)), setup.AnySource
+	if a.Host, err = r.host(hostColumn); err != nil {
+		return a, err
+	}
+	group, err := r.rows.Name(groupColumn)
+	if err != nil {
+		return a, err
+	}
+	if a.Group = r.groups.add(group); a.Group >= maxGroups {
+		return a, r.rows.Errorf("a script has at most %d groups", maxGroups)
+	}
+	switch verb := r.rows.Text(actionColumn); strings.ToLower(verb) {
+	case "send":
+		a.Verb = setup.Send
+		a.Bytes, err = r.payload()
+		return a, err
+	case "join":
+		a.Verb = setup.Join
+	case "leave":
+		a.Verb = setup.Leave
+	default:
+		return a, r.rows.Errorf("action: %.40q is not join, leave or send", verb)
+	}
+	if r.rows.Text(sourceColumn) != "" {
+		a.Source, err = r.host(sourceColumn)
+	}
+	return a, err
+}
+
+func (r *scriptReader) payload() (uint16, error) {
+	if !r.rows.Has(bytesColumn) {
+		return 0, r.rows.Errorf("a send needs the column bytes")
+	}
+	if source := r.rows.Text(sourceColumn); source != "" && source != r.rows.Text(hostColumn) {
+		return 0, r.rows.Errorf("source: a send comes from its host; only a join or leave names a source")
+	}
+	size, err := r.rows.Int(bytesColumn)
+	if err == nil && (size < 0 || size > maxPayload) {
+		err = r.rows.Errorf("bytes: %d is outside the range 0 to %d", size, maxPayload)
+	}
+	return uint16(size), err
+}
+
+func (r *scriptReader) host(column int) (int32, error) {
+	name, err := r.rows.Name(column)
+	if err != nil {
+		return 0, err
+	}
+	if i, known := r.hosts.index[name]; known {
+		return i, nil
+	}
+	if r.hostsFile != "" {
+		return 0, r.rows.Errorf("unknown host %.60q, which %s does not list%s", name, r.hostsFile, spec.Suggest(name, r.hosts.list))
+	}
+	if len(r.hosts.list) == spec.MaxHosts {
+		return 0, r.rows.Errorf("a script has at most %d hosts", spec.MaxHosts)
+	}
+	return r.hosts.add(name), nil
+}
+
+func unusedColumns(path string, rows *table.Reader) []string {
+	if unused := rows.Unused(); len(unused) > 0 {
+		return []string{fmt.Sprintf("%s: ignoring the columns %.60q", path, unused[:min(len(unused), 10)])}
+	}
+	return nil
+}
+
+// checkSpan tells of rows that the run never reaches, or never counts.
+func checkSpan(path string, c *setup.Config) (warning string, err error) {
+	actions := c.Script.Actions
+	before := func(t time.Duration) int {
+		n, _ := slices.BinarySearchFunc(actions, t, func(a setup.Action, t time.Duration) int { return cmp.Compare(a.At, t) })
+		return n
+	}
+	first, last := actions[0].At, actions[len(actions)-1].At
+	switch played := before(c.End()); {
+	case played == 0:
+		return "", fmt.Errorf("duration: the run ends at %v, but %s starts at %v", c.End(), path, first)
+	case played < len(actions):
+		return fmt.Sprintf("%s: %d of %d rows are not played: the run ends at %v and the script at %v; raise duration",
+			path, len(actions)-played, len(actions), c.End(), last), nil
+	}
+	sends := 0
+	for _, a := range actions[:before(c.Warmup)] {
+		if a.Verb == setup.Send {
+			sends++
+		}
+	}
+	if sends > 0 {
+		warning = fmt.Sprintf(`%s: %d sends fall in the warm-up of %v and are not counted; warmup = "0s" counts them`, path, sends, c.Warmup)
+	}
+	return warning, nil
+}

@@ -1,0 +1,157 @@
+package spec
+
+import (
+	"slices"
+	"time"
+
+	"graftsim/protocols/setup"
+	"graftsim/topology/arena"
+)
+
+func gameKeys() []*key {
+	payload := integer(1, 8972)
+	return []*key{
+		row(simulated, "game.players", integer(1, MaxHosts), func(s *Settings) *int { return &s.Game.Players },
+			"How many play."),
+		row(game, "game.step", duration(time.Millisecond, time.Hour), func(s *Settings) *time.Duration { return &s.Game.Step },
+			"Between a player's moves."),
+		row(game, "game.messages_per_step", integer(1, 100_000), func(s *Settings) *int { return &s.Game.MessagesPerStep },
+			"Updates that a player sends in a step."),
+		row(game, "game.vision", length(2), func(s *Settings) *Length { return &s.Vision },
+			"How far a player sees, in sides of the area. Drawn once for each player."),
+		row(simulated, "game.move", length(1), func(s *Settings) *Length { return &s.Move },
+			"How far a player moves in a step, in sides of the area. Drawn anew each step."),
+		row(simulated, "game.placement", choice(arena.PlaceUniform, arena.PlaceNormal), func(s *Settings) *arena.Placement { return &s.Game.Movement.Placement },
+			"Where players start: anywhere, or around the centre."),
+		row(simulated, "game.placement_deviation", number(1e-6, 1), func(s *Settings) *float64 { return &s.Game.Movement.Deviation },
+			"The standard deviation of the normal placement, in sides of the area."),
+		row(game, "game.phase", choice(setup.Staggered, setup.Lockstep), func(s *Settings) *setup.Phase { return &s.Game.Phase },
+			"Whether each player's step has its own offset, or all step together."),
+		row(game, "game.update_bytes", payload, func(s *Settings) *int { return &s.Game.UpdateBytes },
+			"The UDP payload of one entity's state, in snapshots and state transfers too."),
+		row(game, "game.input_bytes", payload, func(s *Settings) *int { return &s.Game.InputBytes },
+			"The payload of an input event."),
+		row(game, "game.discovery_bytes", payload, func(s *Settings) *int { return &s.Game.DiscoveryBytes },
+			"The payload of a discovery message."),
+		row(game, "game.session_bytes", payload, func(s *Settings) *int { return &s.Game.SessionBytes },
+			"The payload of a session message before its contents, and a snapshot's header."),
+	}
+}
+
+func movementKeys() []*key {
+	span, column := duration(0, year), text("a column", nil)
+	models := slices.DeleteFunc(arena.Models(), func(m arena.Model) bool { return m == arena.Recorded })
+	return []*key{
+		row(simulated, "movement.model", choice(models...), func(s *Settings) *arena.Model { return &s.Game.Movement.Model },
+			"How players move."),
+		row(simulated, "movement.pause", span, func(s *Settings) *time.Duration { return &s.Game.Movement.Pause },
+			"The mean rest at a waypoint."),
+		row(simulated, "movement.radius", number(1e-6, 0.5), func(s *Settings) *float64 { return &s.Game.Movement.Radius },
+			"Of a hotspot, party or crowd, in sides of the area."),
+		row(simulated, "movement.hotspots", integer(1, 10_000), func(s *Settings) *int { return &s.Game.Movement.Hotspots },
+			"How many hotspots there are."),
+		row(simulated, "movement.stay", span, func(s *Settings) *time.Duration { return &s.Game.Movement.Stay },
+			"The mean time at a hotspot; 0s is for good."),
+		row(simulated, "movement.party_size", integer(1, MaxHosts), func(s *Settings) *int { return &s.Game.Movement.PartySize },
+			"Players in a party."),
+		row(simulated, "movement.crowd_at", span, func(s *Settings) *time.Duration { return &s.Game.Movement.CrowdAt },
+			"When a flash crowd sets off, since the start of the run."),
+		row(simulated, "movement.crowd_duration", span, func(s *Settings) *time.Duration { return &s.Game.Movement.CrowdDuration },
+			"From then until it disperses; 0s is for good."),
+		row(simulated, "movement.crowd_share", number(0, 1), func(s *Settings) *float64 { return &s.Game.Movement.CrowdShare },
+			"The share of players who join the crowd."),
+		row(game, "movement.online", span, func(s *Settings) *time.Duration { return &s.Game.Movement.Online },
+			"The mean time logged in. Players log in and out if this and the next are above 0s."),
+		row(game, "movement.offline", span, func(s *Settings) *time.Duration { return &s.Game.Movement.Offline },
+			"The mean time logged out."),
+		row(game, "movement.file", path(), func(s *Settings) *string { return &s.MovementFile },
+			"Recorded movement, which then gives the players too."),
+		row(recorded, "movement.bounds", bounds(), func(s *Settings) *[4]float64 { return &s.Recording.Bounds },
+			"The playing area in the file's units. The default is the box around all positions."),
+		row(recorded, "movement.player_column", column, func(s *Settings) *string { return &s.Recording.Player },
+			"The CSV column of the player; `player` unless named."),
+		row(recorded, "movement.time_column", column, func(s *Settings) *string { return &s.Recording.Time },
+			"The column of the time; `time_s` unless named."),
+		row(recorded, "movement.x_column", column, func(s *Settings) *string { return &s.Recording.X },
+			"The column of x; `x` unless named."),
+		row(recorded, "movement.y_column", column, func(s *Settings) *string { return &s.Recording.Y },
+			"The column of y; `y` unless named."),
+		row(recorded, "movement.time_unit", span, func(s *Settings) *time.Duration { return &s.Recording.TimeUnit },
+			"What 1 in the time column means; 0s is a second."),
+		row(recorded, "movement.frame_rate", number(0, 1e9), func(s *Settings) *float64 { return &s.Recording.FrameRate },
+			"Units of the time column in a second, instead of the key above."),
+		row(recorded, "movement.max_gap", span, func(s *Settings) *time.Duration { return &s.Recording.MaxGap },
+			"A player is absent between rows further apart; 0s is five times the usual interval, and at least 2 s."),
+		row(recorded, "movement.teleport_speed", number(0, 1e9), func(s *Settings) *float64 { return &s.Recording.TeleportSpeed },
+			"Anything faster is a jump, in sides of the area a second; 0 is ten times the usual speed."),
+	}
+}
+
+func groupingKeys() []*key {
+	return []*key{
+		row(game, "grouping.strategy", choice(setup.Broadcast, setup.Cell, setup.Entity, setup.Hybrid, setup.Random), func(s *Settings) *setup.Strategy { return &s.Grouping.Strategy },
+			"Which groups a player joins and sends to. A strategy ignores the keys that do not concern it."),
+		row(game, "grouping.grid", integer(1, 1000), func(s *Settings) *int { return &s.Grouping.Grid },
+			"Cells along a side of the area."),
+		row(game, "grouping.shape", choice(setup.Square, setup.Hexagon), func(s *Settings) *setup.Shape { return &s.Grouping.Shape },
+			"Of a cell."),
+		row(game, "grouping.listen", choice(setup.ListenVisible, setup.ListenHome), func(s *Settings) *setup.Listen { return &s.Grouping.Listen },
+			"Listen to all cells in sight and send to one's own, or the other way round."),
+		row(game, "grouping.linger", duration(0, year), func(s *Settings) *time.Duration { return &s.Grouping.Linger },
+			"Stay in a group this long after it stops mattering."),
+		row(game, "grouping.margin", number(0, 2), func(s *Settings) *float64 { return &s.Grouping.Margin },
+			"Join this far beyond the radius of vision, in sides of the area."),
+		row(game, "grouping.crowd", integer(0, MaxHosts), func(s *Settings) *int { return &s.Grouping.Crowd },
+			"A hybrid sender uses its cell's group if it sees at least this many players."),
+		row(game, "grouping.far_every", integer(1, 100_000), func(s *Settings) *int { return &s.Grouping.FarEvery },
+			"Distant players get one update in this many."),
+		row(game, "grouping.near", number(0, 1), func(s *Settings) *float64 { return &s.Grouping.Near },
+			"The share of the radius of vision within which a player gets every update."),
+		row(game, "grouping.groups", integer(1, 1_000_000), func(s *Settings) *int { return &s.Grouping.Groups },
+			"The number of random groups: N of Bauer et al."),
+		row(game, "grouping.memberships", integer(1, 1_000_000), func(s *Settings) *int { return &s.Grouping.Memberships },
+			"Random groups that each player is in: h."),
+		row(game, "grouping.switch_rate", number(0, 1), func(s *Settings) *float64 { return &s.Grouping.SwitchRate },
+			"The chance that a membership moves to another random group in a period: d."),
+	}
+}
+
+func architectureKeys() []*key {
+	price := number(0, 1e6)
+	return []*key{
+		row(game, "architecture.kind", choice(setup.PeerToPeer, setup.ClientServer, setup.Federated), func(s *Settings) *setup.Kind { return &s.Architecture.Kind },
+			"Who carries a group's updates."),
+		row(game, "architecture.input", choice(setup.Local, setup.Central, setup.Distributed), func(s *Settings) *setup.Input { return &s.Architecture.Input },
+			"Where input becomes state: at the player, at the server (client-server) or at every peer (peer-to-peer)."),
+		row(game, "architecture.transport", choice("", setup.IPMulticast, setup.Unicast), func(s *Settings) *setup.Transport { return &s.Architecture.Transport },
+			"The default is multicast for peer-to-peer, and unicast otherwise."),
+		row(game, "architecture.server", routerName(), func(s *Settings) *string { return &s.Server },
+			"Where the game server or the control server is. The default is the centre of the graph."),
+		row(game, "architecture.reflectors", integer(1, 10_000), func(s *Settings) *int { return &s.Architecture.Reflectors },
+			"How many reflectors a federation has."),
+		row(game, "architecture.placement", choice(setup.Spread, setup.Centred), func(s *Settings) *setup.Placement { return &s.Architecture.Placement },
+			"Where the reflectors go."),
+		row(game, "architecture.reflector_routers", list("a list of routers", routerName()), func(s *Settings) *[]string { return &s.ReflectorRouters },
+			"A reflector at each of these, instead of the two keys above."),
+		row(game, "architecture.server_bandwidth", rate(), func(s *Settings) *float64 { return &s.Architecture.ServerBandwidth },
+			"Of each server and reflector."),
+		row(game, "architecture.server_cpu", duration(0, time.Second), func(s *Settings) *time.Duration { return &s.Architecture.ServerCPU },
+			"A server's or reflector's time for one processing unit."),
+		row(game, "architecture.player_cpu", duration(0, time.Second), func(s *Settings) *time.Duration { return &s.Architecture.PlayerCPU },
+			"The same on a player's machine."),
+		row(game, "architecture.session_retry", duration(10*time.Millisecond, time.Hour), func(s *Settings) *time.Duration { return &s.Architecture.SessionRetry },
+			"The first wait for a session message's acknowledgement."),
+		row(game, "cost.alpha", price, func(s *Settings) *float64 { return &s.Cost.Alpha },
+			"The fixed price of a discovery message in Zou et al. Only `model.*` uses it."),
+		row(game, "cost.beta", price, func(s *Settings) *float64 { return &s.Cost.Beta },
+			"The same for a join or a leave."),
+		row(game, "cost.input_processing", price, func(s *Settings) *float64 { return &s.Cost.InputProcessing },
+			"Processing units to turn an input into state: f_i internal of Bauer et al."),
+		row(game, "cost.correlation", price, func(s *Settings) *float64 { return &s.Cost.Correlation },
+			"Units to correlate an update: f_c."),
+		row(game, "cost.input_message", price, func(s *Settings) *float64 { return &s.Cost.InputMessage },
+			"Units to send or receive an input: f_i network."),
+		row(game, "cost.update_message", price, func(s *Settings) *float64 { return &s.Cost.UpdateMessage },
+			"Units to send or receive an update: f_u network."),
+	}
+}

@@ -1,0 +1,275 @@
+package spec
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"graftsim/results"
+)
+
+// MaxRuns is the size of the largest study.
+const MaxRuns = 1_000_000
+
+// axis is a swept key and its values.
+type axis struct {
+	key    *key
+	values []value[Settings]
+}
+
+// newAxis checks a list of values, a range, or a single value.
+func newAxis(k *key, r raw, dir string) (axis, error) {
+	if k.scope == studyWide {
+		return axis{}, errors.New("belongs to the whole study, and cannot be swept")
+	}
+	items, isList := asList(r)
+	if !isList {
+		items = []raw{r}
+	}
+	a := axis{key: k}
+	seen := map[string]bool{}
+	for _, item := range items {
+		points, err := expand(k, item)
+		if err != nil {
+			return a, err
+		}
+		for _, point := range points {
+			v, err := sweptValue(k, point, dir)
+			if err != nil {
+				return a, err
+			}
+			label := v.label.String()
+			if seen["value "+v.toml] || seen["label "+label] {
+				return a, fmt.Errorf("%.100s is listed twice", label)
+			}
+			seen["value "+v.toml], seen["label "+label] = true, true
+			a.values = append(a.values, v)
+		}
+		if len(a.values) > MaxRuns {
+			return a, errTooMany
+		}
+	}
+	if len(a.values) == 0 {
+		return a, errors.New("needs at least one value")
+	}
+	return a, nil
+}
+
+var errTooMany = fmt.Errorf("a study has at most %d runs", MaxRuns)
+
+// namedFile is a swept file with the name that the results give it.
+type namedFile struct{ file, name string }
+
+var namedFiles = record(
+	func(f namedFile) error {
+		if f.file == "" || f.name == "" {
+			return errors.New("needs a file and a name")
+		}
+		return nil
+	},
+	bind("file", text("", nil), func(f *namedFile) *string { return &f.file }, ""),
+	bind("name", text("", nil), func(f *namedFile) *string { return &f.name }, ""),
+)
+
+func sweptValue(k *key, r raw, dir string) (value[Settings], error) {
+	if _, isTable := r.(map[string]raw); !isTable || k.form != pathForm {
+		return k.parse(r, dir)
+	}
+	f, err := namedFiles.parse(r)
+	if err != nil {
+		return value[Settings]{}, err
+	}
+	v, err := k.parse(f.file, dir)
+	v.label = results.Text(f.name)
+	return v, err
+}
+
+// span is a range of values, on the number line.
+type span struct {
+	from, to, step, factor *float64
+	points                 int
+	spacing                string
+}
+
+func (s span) check() error {
+	ways := 0
+	for _, given := range []bool{s.step != nil, s.factor != nil, s.points > 0} {
+		if given {
+			ways++
+		}
+	}
+	switch {
+	case s.from == nil || s.to == nil || ways != 1:
+		return errors.New("a range needs from, to, and one of step, factor and points")
+	case *s.from > *s.to:
+		return errors.New("a range runs upwards, but from is above to")
+	case s.spacing != "" && s.points == 0:
+		return errors.New("scale goes with points; a logarithmic step is a factor")
+	case s.step != nil && *s.step <= 0:
+		return errors.New("step must be above 0")
+	case s.factor != nil && *s.factor <= 1:
+		return errors.New("factor must be above 1")
+	case (s.factor != nil || s.spacing == "log") && *s.from <= 0:
+		return errors.New("a logarithmic range must start above 0")
+	}
+	return nil
+}
+
+// expand returns the values of a range, or else the item itself.
+func expand(k *key, item raw) ([]raw, error) {
+	table, _ := item.(map[string]raw)
+	if table["from"] == nil && table["to"] == nil {
+		return []raw{item}, nil
+	}
+	if k.scale == nil {
+		return nil, errors.New("only numbers, times and rates have ranges")
+	}
+	place := optional(kind[float64]{parse: k.scale.number, format: formatNumber})
+	s, err := record(span.check,
+		bind("from", place, func(s *span) **float64 { return &s.from }, ""),
+		bind("to", place, func(s *span) **float64 { return &s.to }, ""),
+		bind("step", place, func(s *span) **float64 { return &s.step }, ""),
+		bind("factor", optional(number(0, 1e9)), func(s *span) **float64 { return &s.factor }, ""),
+		bind("points", integer(2, MaxRuns), func(s *span) *int { return &s.points }, ""),
+		bind("scale", choice("linear", "log"), func(s *span) *string { return &s.spacing }, ""),
+	).parse(table)
+	if err != nil {
+		return nil, err
+	}
+	numbers, err := s.numbers(k.scale.whole)
+	items := make([]raw, len(numbers))
+	for i, x := range numbers {
+		items[i] = k.scale.raw(x)
+	}
+	return items, err
+}
+
+// numbers lists the range. Values are rounded so that they read well and are
+// the same on every machine; those that then coincide appear once.
+func (s span) numbers(whole bool) ([]float64, error) {
+	from, to := *s.from, *s.to
+	steps, digits := float64(s.points-1), 12
+	var at func(i float64) float64
+	switch {
+	case s.step != nil:
+		steps, at = (to-from) / *s.step, func(i float64) float64 { return from + i**s.step }
+	case s.factor != nil:
+		steps, at = math.Log(to/from)/math.Log(*s.factor), func(i float64) float64 { return from * math.Pow(*s.factor, i) }
+	case s.spacing == "log":
+		digits, at = 4, func(i float64) float64 { return from * math.Pow(to/from, i/steps) }
+	default:
+		digits, at = 6, func(i float64) float64 { return from + (to-from)*i/steps }
+	}
+	if !(steps < MaxRuns) {
+		return nil, errTooMany
+	}
+	numbers := []float64{from}
+	for i := 1.0; i <= steps+1e-9; i++ {
+		x := at(i)
+		switch {
+		case i == float64(s.points-1):
+			x = to
+		case !whole:
+			x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, 64), 64)
+		case s.step == nil:
+			x = math.Round(x)
+		}
+		numbers = append(numbers, min(max(x, from), to))
+	}
+	return slices.Compact(numbers), nil
+}
+
+// commandValue reads a value from the command line, where text needs no quotes.
+func commandValue(f form, text string) raw {
+	trimmed := strings.TrimSpace(text)
+	var literal raw
+	if d, err := decode("", "v = "+trimmed); err == nil && len(d.root) == 1 && !commented(trimmed) {
+		literal = d.root["v"]
+	}
+	_, isText := literal.(string)
+	_, isList := literal.([]raw)
+	switch {
+	case isText, literal != nil && f == literalForm, isList && f == listForm:
+		return literal
+	case f == listForm:
+		return commandList(textForm, trimmed)
+	case f == literalForm:
+		if x, err := strconv.ParseFloat(trimmed, 64); err == nil { // .5, which TOML lacks
+			return x
+		}
+	}
+	return trimmed
+}
+
+// commented reports whether the decoder would drop part of a value as a comment.
+func commented(text string) bool { return len(split(text, '#')) > 1 }
+
+// commandList reads values with commas between them. In brackets they are TOML.
+func commandList(f form, text string) []raw {
+	items := []raw{}
+	if text == "" {
+		return items
+	}
+	for _, item := range split(text, ',') {
+		if table, ok := commandValue(literalForm, item).(map[string]raw); ok {
+			items = append(items, table)
+		} else {
+			items = append(items, commandValue(f, item))
+		}
+	}
+	return items
+}
+
+// commandSweep reads the values of --sweep, among which FROM..TO:STEP and
+// FROM..TO:xFACTOR are ranges.
+func commandSweep(k *key, text string) (raw, error) {
+	if list, ok := commandValue(literalForm, text).([]raw); ok && !k.many {
+		return list, nil
+	}
+	items := commandList(k.form, text)
+	for i, item := range items {
+		written, isText := item.(string)
+		from, rest, isRange := strings.Cut(written, "..")
+		if isText && written == "" {
+			return nil, errors.New("has an empty value")
+		}
+		if !isRange || k.scale == nil {
+			continue
+		}
+		to, step, _ := strings.Cut(rest, ":")
+		table := map[string]raw{"from": commandValue(k.form, from), "to": commandValue(k.form, to)}
+		switch factor, isFactor := strings.CutPrefix(step, "x"); {
+		case isFactor:
+			table["factor"] = commandValue(literalForm, factor)
+		case step != "":
+			table["step"] = commandValue(k.form, step)
+		case k.scale.whole:
+			table["step"] = int64(1)
+		default:
+			return nil, fmt.Errorf("%.60q needs a step, as in FROM..TO:STEP or FROM..TO:xFACTOR", written)
+		}
+		items[i] = table
+	}
+	return items, nil
+}
+
+// split cuts text at each separator that is outside brackets and double quotes.
+func split(text string, separator byte) (parts []string) {
+	depth, start := 0, 0
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"' || c == '\'' && (depth > 0 || i == start):
+			i += stringLength(text[i:]) - 1
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			depth--
+		case c == separator && depth <= 0:
+			parts, start = append(parts, text[start:i]), i+1
+		}
+	}
+	return append(parts, text[start:])
+}

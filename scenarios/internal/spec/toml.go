@@ -1,0 +1,172 @@
+package spec
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+)
+
+// MaxBytes is the size of the largest scenario file.
+const MaxBytes = 4 << 20
+
+// The decoder's work on each key grows with the key's whole path.
+const (
+	maxDepth     = 8
+	maxKeyLength = 200
+	maxKeyParts  = 8
+)
+
+// document is a decoded TOML text.
+type document struct {
+	path, text string
+	root       map[string]raw
+	order      map[string]int // where each dotted name first appears
+}
+
+func decode(path, text string) (*document, error) {
+	if line, err := checkShape(text); err != nil {
+		return nil, fmt.Errorf("%s:%d: %w", path, line, err)
+	}
+	d := &document{path: path, text: text, order: map[string]int{}}
+	meta, err := toml.Decode(text, &d.root)
+	if parse, ok := errors.AsType[toml.ParseError](err); ok {
+		return nil, fmt.Errorf("%s:%d: not valid TOML: %.300s", path, parse.Position.Line, parse.Message)
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	for i, key := range slices.Backward(meta.Keys()) {
+		for n := range key {
+			d.order[strings.Join(key[:n+1], ".")] = i
+		}
+	}
+	return d, nil
+}
+
+// checkShape refuses deep nesting and long keys before the decoder spends time on them.
+func checkShape(text string) (line int, err error) {
+	var depth, length, dots int
+	header, fresh := false, true // fresh: the line has had only spaces
+	for i := 0; i < len(text) && err == nil; i++ {
+		c := text[i]
+		if (c == '=' || c == ']' && header) && (length > maxKeyLength || dots >= maxKeyParts) {
+			err = fmt.Errorf("a key is nested too deeply or too long: the limits are %d parts and %d bytes", maxKeyParts, maxKeyLength)
+		}
+		switch c {
+		case ' ', '\t', '\r':
+			continue
+		case '#':
+			comment, _, _ := strings.Cut(text[i:], "\n")
+			i += len(comment) - 1
+		case '"', '\'':
+			n := stringLength(text[i:])
+			i, length = i+n-1, length+n
+		case '[', '{':
+			header = header || c == '[' && fresh && depth == 0
+			if depth++; depth > maxDepth {
+				err = fmt.Errorf("lists and tables are nested more than %d deep", maxDepth)
+			}
+			length, dots = 0, 0
+		case ']', '}':
+			depth, length, dots, header = max(depth-1, 0), 0, 0, false
+		case '=', ',', '\n':
+			length, dots = 0, 0
+		case '.':
+			dots++
+		default:
+			length++
+		}
+		fresh = c == '\n'
+		if err != nil {
+			line = 1 + strings.Count(text[:i], "\n")
+		}
+	}
+	return line, err
+}
+
+// stringLength measures the TOML string that text starts with, quotes included.
+func stringLength(text string) int {
+	mark := text[:1]
+	if triple := strings.Repeat(mark, 3); strings.HasPrefix(text, triple) {
+		mark = triple
+	}
+	for i := len(mark); i < len(text); i++ {
+		switch {
+		case text[i] == '\\' && mark[0] == '"':
+			i++
+		case strings.HasPrefix(text[i:], mark):
+			end := i + len(mark)
+			for len(mark) == 3 && end < len(text) && text[end] == mark[0] {
+				end++ // a long string may end in quotes of its own
+			}
+			return end
+		}
+	}
+	return len(text)
+}
+
+// locator fails to decode, which is how the decoder tells a key's line.
+type locator struct{}
+
+func (locator) UnmarshalTOML(raw) error { return errors.ErrUnsupported }
+
+// place returns "file:line" for a key, or just the file if it lies inside a list.
+func (d *document) place(key []string) string {
+	var table map[string]toml.Primitive
+	meta, err := toml.Decode(d.text, &table)
+	for i := 0; i < len(key)-1 && err == nil; i++ {
+		inner := table[key[i]]
+		table = nil
+		err = meta.PrimitiveDecode(inner, &table)
+	}
+	if found, ok := table[key[len(key)-1]]; ok && err == nil {
+		if parse, ok := errors.AsType[toml.ParseError](meta.PrimitiveDecode(found, &locator{})); ok && parse.Position.Line > 0 {
+			return fmt.Sprintf("%s:%d", d.path, parse.Position.Line)
+		}
+	}
+	return d.path
+}
+
+// entry is a scenario key as a table holds it, with its value still unchecked.
+type entry struct {
+	key   *key
+	raw   raw
+	where []string // the TOML key
+}
+
+// entries finds the scenario keys in the table at prefix, in the order of the text.
+// They may be written as headings, dotted keys or quoted names. On an error, the
+// entry returned says where.
+func (d *document) entries(table map[string]raw, prefix ...string) (found []entry, at entry, err error) {
+	var walk func(table map[string]raw, where []string) error
+	walk = func(table map[string]raw, where []string) error {
+		for _, part := range slices.Sorted(maps.Keys(table)) {
+			at = entry{raw: table[part], where: append(slices.Clip(where), part)}
+			name := strings.Join(at.where[len(prefix):], ".")
+			inner, isTable := at.raw.(map[string]raw)
+			var unknown error
+			at.key, unknown = lookup(name)
+			switch {
+			case unknown == nil && slices.ContainsFunc(found, func(e entry) bool { return e.key == at.key }):
+				return fmt.Errorf("%s is given twice", name)
+			case unknown == nil:
+				found = append(found, at)
+			case isTable && (len(inner) > 0 || isHeading(name)):
+				if err := walk(inner, at.where); err != nil {
+					return err
+				}
+			default:
+				return unknown
+			}
+		}
+		return nil
+	}
+	err = walk(table, prefix)
+	position := func(e entry) int { return d.order[strings.Join(e.where, ".")] }
+	slices.SortStableFunc(found, func(a, b entry) int { return cmp.Compare(position(a), position(b)) })
+	return found, at, err
+}

@@ -1,0 +1,139 @@
+package scenarios
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+
+	"graftsim/results"
+	"graftsim/scenarios/internal/store"
+	"graftsim/topology"
+)
+
+// Result is a study's finished runs, and their comparison.
+type Result struct {
+	results.Study
+	*results.Analysis
+}
+
+// outputs matches every file that a study's results are published as.
+var outputs = []string{"summary*.json", "runs*.csv", "report*.html", "figures/*"}
+
+// Report merges the finished runs in a result folder and writes its summary and
+// report. It needs nothing but the folder. Runs without a result are no error:
+// the Result lists them, and so does log, which may be nil.
+func Report(dir string, log io.Writer) (*Result, error) {
+	folder := store.Folder(dir)
+	p, err := store.Get[plan](folder, planName)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, badInput("%s is not a result folder: it has no %s/%s.jsonl", dir, store.Dir, planName)
+	} else if errors.Is(err, store.ErrDamaged) {
+		return nil, badInput("%w; the command that ran the study mends it", err)
+	} else if err != nil {
+		return nil, &InputError{err}
+	}
+	records, err := p.stored(folder, logger{log}, func(int) bool { return true })
+	if err != nil {
+		return nil, err
+	}
+	study := p.study(records, func(run int) (*topology.Network, error) {
+		return store.Get[*topology.Network](folder, networkName(records[run].Network))
+	})
+	if len(study.Missing) > 0 {
+		logger{log}.printf("warning: %d of %d runs are missing; the command that began the study runs just these", len(study.Missing), p.runs())
+		logger{log}.list("missing: ", study.Missing, 100)
+	}
+	if len(study.Runs) == 0 {
+		return nil, fmt.Errorf("%s holds no finished run yet", dir)
+	}
+	if err := folder.Create(); err != nil {
+		return nil, err
+	}
+	return conclude(folder, study, nil, logger{log})
+}
+
+// stored returns the folder's records of the wanted runs, by run.
+func (p *plan) stored(folder store.Folder, log logger, wanted func(run int) bool) ([]*record, error) {
+	records := make([]*record, p.runs())
+	var damaged []string
+	for run := range records {
+		if !wanted(run) {
+			continue
+		}
+		r, err := store.Get[record](folder, p.recordName(run))
+		switch {
+		case err == nil:
+			records[run] = &r
+		case errors.Is(err, store.ErrNewer):
+			return nil, &InputError{err}
+		case !errors.Is(err, fs.ErrNotExist):
+			damaged = append(damaged, err.Error())
+		}
+	}
+	log.list("warning: ignoring ", damaged, 10)
+	return records, nil
+}
+
+// conclude compares the runs, tells their warnings but for those already told,
+// and writes the results into the folder, if there is one.
+func conclude(folder store.Folder, study results.Study, told []string, log logger) (*Result, error) {
+	analysis, err := study.Analyse()
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{study, analysis}
+	seen := map[string]bool{}
+	var warnings []string
+	for _, run := range study.Runs {
+		for _, warning := range run.Warnings {
+			if !seen[warning] && !slices.Contains(told, warning) {
+				warnings = append(warnings, warning)
+			}
+			seen[warning] = true
+		}
+	}
+	log.list("warning: ", warnings, 5)
+	if folder == "" {
+		return result, nil
+	}
+	var written []string
+	err = analysis.Files(func(name string, content []byte) error {
+		got, err := publish(folder, name, content, log)
+		if written = append(written, got); err == nil && name == "report.html" {
+			log.printf("report: %s", folder.Path(got))
+		}
+		return err
+	})
+	if err == nil {
+		err = folder.Withdraw(outputs, written)
+	}
+	return result, err
+}
+
+func publish(folder store.Folder, name string, content []byte, log logger) (string, error) {
+	got, err := folder.Publish(name, content)
+	if err == nil && got != name {
+		log.printf("warning: %s is not as graftsim wrote it, so it stays; this study's is %s", folder.Path(name), got)
+	}
+	return got, err
+}
+
+// logger writes lines for the user, unless it has nowhere to.
+type logger struct{ to io.Writer }
+
+func (l logger) printf(format string, args ...any) {
+	if l.to != nil {
+		fmt.Fprintf(l.to, format+"\n", args...)
+	}
+}
+
+func (l logger) list(prefix string, lines []string, most int) {
+	for _, line := range lines[:min(most, len(lines))] {
+		l.printf("%s%s", prefix, line)
+	}
+	if len(lines) > most {
+		l.printf("and %d more", len(lines)-most)
+	}
+}

@@ -1,0 +1,299 @@
+package scenarios
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"graftsim/internal/units"
+	"graftsim/protocols"
+	"graftsim/protocols/event"
+	"graftsim/protocols/measure"
+	"graftsim/protocols/setup"
+	"graftsim/results"
+	"graftsim/results/trace"
+	"graftsim/scenarios/internal/pool"
+	"graftsim/scenarios/internal/store"
+	"graftsim/topology"
+)
+
+// Options say how to run a scenario. None changes a run's result, and all may be left out.
+type Options struct {
+	// Out is the result folder. Runs that it already holds are not run again.
+	// If it is empty, nothing is stored.
+	Out string
+	// Jobs is how many runs go at once, as far as memory allows. 0 is one for each core.
+	Jobs int
+	// With Shards above 1, only every Shards-th run is done, from the run Shard,
+	// and it is left to Report to write the summary and the report.
+	Shard, Shards int
+	// Verify checks the simulator's invariants during each run.
+	Verify bool
+	// Traces are files for the events that pass Filter. In a study, each run's
+	// parameters go into their names.
+	Traces []string
+	Filter trace.Filter
+	// Log gets warnings and notes, and a progress bar if it is a terminal.
+	Log io.Writer
+}
+
+func (o Options) wants(run int) bool { return o.Shards < 2 || run%o.Shards == o.Shard }
+
+func (s *Scenario) checkOptions(o Options) error {
+	if info, err := os.Stat(o.Out); err == nil && !info.IsDir() {
+		return badInput("--out: %s is a file, not a folder", o.Out)
+	}
+	if o.Jobs < 0 {
+		return badInput("--jobs: %d is negative", o.Jobs)
+	}
+	if o.Shard < 0 || o.Shard >= max(1, o.Shards) {
+		return badInput("--shard: there is no shard %d of %d; they count from 0", o.Shard, o.Shards)
+	}
+	for _, path := range o.Traces {
+		if err := trace.CheckPath(path); err != nil {
+			return badInput("--trace: %w", err)
+		}
+		if existing, err := os.Stat(path); err == nil && len(s.needs) == 1 {
+			for input := range s.loader.Sums {
+				if info, err := os.Stat(input); err == nil && os.SameFile(existing, info) {
+					return badInput("--trace: %s is an input of the scenario", path)
+				}
+			}
+		}
+	}
+	if err := o.Filter.Check(); err != nil {
+		return &InputError{err}
+	}
+	return nil
+}
+
+// checkMemory refuses a run that cannot fit even by itself.
+func (s *Scenario) checkMemory(run int, memory int64) error {
+	need := s.needs[run]
+	if need.Bytes <= memory {
+		return nil
+	}
+	which := "the run"
+	if len(s.needs) > 1 {
+		which += " " + s.describeRun(run)
+	}
+	return badInput("%s: %s needs about %s of memory, and %s can be had here; %s",
+		s.path, which, units.FormatBytes(float64(need.Bytes)), units.FormatBytes(float64(memory)), need.Advice)
+}
+
+// Run does every run and compares them. If some fail, the others go on, and it
+// returns their Result along with the error. If ctx ends, finished runs stay in
+// the result folder for the next call. It sets the Go runtime's memory limit meanwhile.
+func (s *Scenario) Run(ctx context.Context, o Options) (*Result, error) {
+	if err := s.checkOptions(o); err != nil {
+		return nil, err
+	}
+	p, err := s.plan()
+	if err != nil {
+		return nil, err
+	}
+	r := &runner{Scenario: s, Options: o, plan: p, folder: store.Folder(o.Out), log: logger{o.Log}}
+	pending, err := r.pending()
+	if err != nil {
+		return nil, err
+	}
+	failure := r.runAll(ctx, pending)
+	if ctx.Err() != nil {
+		return nil, r.interruption(ctx)
+	}
+	study := p.study(r.records, func(run int) (*topology.Network, error) {
+		config, err := r.config(run)
+		if err != nil {
+			return nil, err
+		}
+		return config.Network, nil
+	})
+	if len(study.Runs) == 0 && failure != nil {
+		return nil, failure
+	}
+	folder := r.folder
+	if o.Shards > 1 {
+		folder = ""
+	}
+	result, err := conclude(folder, study, s.loader.Warnings, r.log)
+	return result, errors.Join(failure, err)
+}
+
+// runner is one call of Run.
+type runner struct {
+	*Scenario
+	Options
+	plan    *plan
+	folder  store.Folder // empty for none
+	log     logger
+	records []*record // by run
+}
+
+// pending prepares the folder and returns the runs that it does not answer.
+func (r *runner) pending() (runs []int, err error) {
+	r.records = make([]*record, r.plan.runs())
+	if r.folder != "" && len(r.Traces) == 0 {
+		if r.records, err = r.plan.stored(r.folder, r.log, r.wants); err != nil {
+			return nil, err
+		}
+	}
+	memory, reused := pool.Memory(), 0
+	for run, stored := range r.records {
+		if stored != nil && (stored.Verified || !r.Verify) {
+			reused++
+		} else if r.wants(run) {
+			if err := r.checkMemory(run, memory); err != nil {
+				return nil, err
+			}
+			r.records[run], runs = nil, append(runs, run)
+		}
+	}
+	if r.folder != "" {
+		_, err = r.begin(r.folder, r.plan, r.log)
+	}
+	if err == nil && reused > 0 {
+		r.log.printf("reusing %d of %d runs from %s", reused, reused+len(runs), r.folder)
+	}
+	return runs, err
+}
+
+func (r *runner) runAll(ctx context.Context, runs []int) error {
+	jobs := make([]pool.Job, len(runs))
+	for i, run := range runs {
+		do := func(ctx context.Context, progress func(float64)) error { return r.runOne(ctx, run, progress) }
+		jobs[i] = pool.Job{Bytes: r.needs[run].Bytes, Time: r.needs[run].Time, Do: do}
+	}
+	workers := pool.Pool{Workers: cmp.Or(r.Jobs, runtime.GOMAXPROCS(0)), Memory: pool.Memory(), Bar: pool.NewBar(r.Log)}
+	errs := workers.Run(ctx, jobs)
+	if len(r.records) == 1 && len(errs) == 1 {
+		return errs[0]
+	}
+	var failures []error
+	failed := 0
+	for i, err := range errs {
+		if err == nil {
+			continue
+		}
+		if failed++; failed <= 10 {
+			failures = append(failures, fmt.Errorf("%s: %w", r.describeRun(runs[i]), err))
+		}
+	}
+	if failed == 0 {
+		return nil
+	}
+	return fmt.Errorf("%d of %d runs failed:\n%w", failed, len(runs), errors.Join(failures...))
+}
+
+func (r *runner) interruption(ctx context.Context) error {
+	finished := len(slices.DeleteFunc(slices.Clone(r.records), func(r *record) bool { return r == nil }))
+	if r.folder == "" || finished == 0 {
+		return fmt.Errorf("stopped: %w", context.Cause(ctx))
+	}
+	return fmt.Errorf("stopped: %w; %d of %d runs are stored, and the same command goes on from there", context.Cause(ctx), finished, len(r.records))
+}
+
+func (r *runner) config(run int) (*setup.Config, error) {
+	return r.Config(run/r.replications(), run%r.replications())
+}
+
+func (r *runner) runOne(ctx context.Context, run int, progress func(float64)) error {
+	config, err := r.config(run)
+	if err != nil {
+		return err
+	}
+	config.Verify = r.Verify
+	outcome, err := r.simulate(ctx, run, config, progress)
+	if err != nil {
+		return err
+	}
+	finished := &record{Run: results.Measure(config, outcome), Verified: r.Verify}
+	warnings, _ := protocols.Check(config) // it passed on loading
+	finished.Run.Warnings = append(warnings, finished.Run.Warnings...)
+	if r.folder != "" {
+		if config.Replication == 0 {
+			finished.Network, err = keepNetwork(r.folder, config.Network)
+		}
+		if err == nil {
+			err = store.Put(r.folder, r.plan.recordName(run), finished)
+		}
+	}
+	if err == nil {
+		r.records[run] = finished
+	}
+	return err
+}
+
+func (r *runner) simulate(ctx context.Context, run int, config *setup.Config, progress func(float64)) (outcome *measure.Outcome, err error) {
+	options := protocols.Options{Progress: progress}
+	if len(r.Traces) > 0 {
+		writer, createErr := r.createTraces(run)
+		if createErr != nil {
+			return nil, createErr
+		}
+		// Deferred, so that the trace of a run that panics can be opened too.
+		defer func() { err = cmp.Or(err, writer.Close()) }()
+		options.Sink = writer
+	}
+	outcome, err = protocols.Run(ctx, config, options)
+	if _, mistake := errors.AsType[*trace.InputError](err); mistake {
+		return nil, &InputError{err}
+	}
+	if err != nil && r.Verify && r.folder != "" && ctx.Err() == nil {
+		r.folder.Forget(r.plan.recordName(run)) // an unverified result of this run is now in doubt
+	}
+	return outcome, err
+}
+
+func (r *runner) createTraces(run int) (*trace.Writer, error) {
+	paths := slices.Clone(r.Traces)
+	for i, path := range paths {
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return nil, err
+		}
+		if len(r.records) > 1 {
+			paths[i] = trace.RunPath(path, strings.ReplaceAll(r.describeRun(run), ", ", ","))
+		}
+	}
+	writer, err := trace.Create(paths, r.Filter)
+	if err != nil {
+		return nil, &InputError{err}
+	}
+	return writer, nil
+}
+
+// keepNetwork stores a network under its sum, so that the runs on it share one file.
+func keepNetwork(folder store.Folder, n *topology.Network) (store.Sum, error) {
+	text, err := json.Marshal(n)
+	if err != nil {
+		return "", err
+	}
+	sum := store.SumOf(text)
+	if !folder.Has(networkName(sum)) {
+		err = store.Put(folder, networkName(sum), json.RawMessage(text))
+	}
+	return sum, err
+}
+
+// Observe gives sink the events of one replication, counted from 0, and stores
+// nothing. The scenario must have just one combination.
+func (s *Scenario) Observe(ctx context.Context, replication int, sink event.Sink) error {
+	if keys := s.spec.Keys(); s.spec.Combinations() > 1 {
+		return badInput("%s has %d combinations; choose one with --set for each of %s", s.path, s.spec.Combinations(), strings.Join(keys, ", "))
+	}
+	config, err := s.Config(0, replication)
+	if err == nil {
+		err = s.checkMemory(replication, pool.Memory())
+	}
+	if err == nil {
+		_, err = protocols.Run(ctx, config, protocols.Options{Sink: sink})
+	}
+	return err
+}
