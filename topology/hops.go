@@ -127,16 +127,30 @@ func (n *Network) Diameter() int {
 		if 2*depth[router] <= longest {
 			break
 		}
+		if e.upper[router] <= longest {
+			continue
+		}
+		// Measuring on the way out from the centre settles whole branches at once.
+		for _, waypoint := range slices.Backward(e.pathInward(router, depth)) {
+			if e.upper[router] > longest && e.lower[waypoint] < e.upper[waypoint] && e.lower[waypoint]+depth[router]-depth[waypoint] <= longest {
+				e.measure(int(waypoint))
+			}
+		}
 		if e.upper[router] > longest {
 			e.measure(int(router))
 			longest = max(longest, e.lower[router])
-			// Its neighbour towards the centre often settles all its siblings.
-			if parent := slices.MinFunc(e.neighbours(router), func(a, b int32) int { return int(depth[a] - depth[b]) }); e.lower[parent] < e.upper[parent] && e.lower[router] < longest {
-				e.measure(int(parent))
-			}
 		}
 	}
 	return int(longest)
+}
+
+// pathInward returns the routers after this one on a way down to depth 0.
+func (h *hopCounter) pathInward(router int32, depth []int32) (path []int32) {
+	for depth[router] > 0 {
+		router = slices.MinFunc(h.neighbours(router), func(a, b int32) int { return int(depth[a] - depth[b]) })
+		path = append(path, router)
+	}
+	return path
 }
 
 // Spread returns k routers of the largest part: the centre, then each time the
