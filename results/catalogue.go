@@ -39,8 +39,6 @@ type inputs struct {
 	*measure.Outcome
 }
 
-func newInputs(c *setup.Config, o *measure.Outcome) inputs { return inputs{c, o} }
-
 // A family is a run of metrics that the manual lists under one heading.
 type family struct {
 	heading string
@@ -55,7 +53,8 @@ var families = []family{
 	{"Time", timeMetrics()},
 	{"Messages, drops and router state", protocolMetrics()},
 	{"Players and provider", loadMetrics()},
-	{"The papers' models", modelMetrics()},
+	{"The model of Zou, Ammar and Diot", zouMetrics()},
+	{"The model of Bauer et al.", bauerMetrics()},
 }
 
 var catalogue, metricIndex = func() ([]metric, map[string]int) {

@@ -39,7 +39,9 @@ func trafficMetrics() []metric {
 		byteCounter("network.bytes", "link bytes", "The IP bytes of all transmissions. Rank by this.",
 			func(in inputs) int64 { return in.overClasses(in.classBytes) }),
 		byteCounter("backbone.bytes", "backbone bytes", "The part of `network.bytes` on links between routers.",
-			func(in inputs) int64 { return in.overClasses(func(c event.Class) int64 { return in.Backbone[c].Bytes }) }),
+			func(in inputs) int64 {
+				return in.overClasses(func(c event.Class) int64 { return in.Backbone[c].Bytes })
+			}),
 		byteCounter("network.useful_data_bytes", "useful data", "Data transmissions from which a copy reached a member or its destination.",
 			func(in inputs) int64 { return in.Data.Useful }),
 		byteCounter("network.useful_discovery_bytes", "useful discovery", "The same for discovery messages.",

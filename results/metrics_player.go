@@ -83,11 +83,11 @@ func loadMetrics() []metric {
 			func(in inputs) float64 { return in.Player.PeakCPU }},
 		metric{"player.upload_share", inShare, "player uplink", "The same for the busiest player's upload.",
 			func(in inputs) float64 { return in.Player.PeakUpload }},
-		metric{"processing.player", inUnits, "player processing", "A player's mean processing units for each period.",
+		metric{"processing.player", inUnits, "player load", "A player's mean processing units for each period.",
 			func(in inputs) float64 { return ratio(in.Player.Processing, in.PlayerPeriods) }},
-		metric{"processing.provider", inUnits, "provider processing", "Processing units for each period at the server, or at all reflectors; 0 for peer-to-peer.",
+		metric{"processing.provider", inUnits, "provider load", "Processing units for each period at the server, or at all reflectors; 0 for peer-to-peer.",
 			func(in inputs) float64 { return ratio(in.Provider.Processing, in.Periods) }},
-		metric{"processing.total", inUnits, "total processing", "Processing units for each period at all players and the provider.",
+		metric{"processing.total", inUnits, "total load", "Processing units for each period at all players and the provider.",
 			func(in inputs) float64 { return ratio(in.Player.Processing+in.Provider.Processing, in.Periods) }},
 	)
 	provider := onlyIf(inputs.hasProvider,
@@ -103,5 +103,3 @@ func loadMetrics() []metric {
 	)
 	return append(players, provider...)
 }
-
-func modelMetrics() []metric { return nil }

@@ -21,7 +21,7 @@ type Run struct {
 
 // Measure turns what a run counted into metrics. The caller fills in Parameters.
 func Measure(c *setup.Config, o *measure.Outcome) Run {
-	in := newInputs(c, o)
+	in := inputs{c, o}
 	run := Run{Replication: c.Replication, Detail: detailOf(c, o)}
 	run.Metrics.values = make([]float64, len(catalogue))
 	for i, m := range catalogue {

@@ -1,0 +1,40 @@
+package results
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"graftsim/topology"
+)
+
+func BenchmarkOneRun(b *testing.B) {
+	n := network(b, 100)
+	c, o := madeUp(n)
+	for b.Loop() {
+		s := Study{Name: "one", Runs: []Run{Measure(c, o)}, Network: func(int) (*topology.Network, error) { return n, nil }}
+		filesOf(b, s)
+	}
+}
+
+func BenchmarkTenThousandRuns(b *testing.B) {
+	run, rng := runMaker(b), rand.New(rand.NewPCG(1, 1))
+	for _, shape := range [][3]int{{1, 1, 10_000}, {5000, 1, 2}, {1, 5000, 2}, {2500, 2, 2}, {100, 100, 1}} {
+		sizes, choices, replications := shape[0], shape[1], shape[2]
+		s := Study{Name: "many", Keys: []string{"game.players", "variant"}, Goal: &Goal{Minimise: "network.bytes"}}
+		for i := range sizes * choices * replications {
+			r := run(i%replications, nil, Parameter{"game.players", Integer(int64(1 + i/replications/choices))}, Parameter{"variant", Text(fmt.Sprint("v", i/replications%choices))})
+			for m := range r.Metrics.values {
+				if r.Metrics.values[m] *= 1 + rng.Float64(); catalogue[m].unit <= inBytes {
+					r.Metrics.values[m] = float64(int64(r.Metrics.values[m]))
+				}
+			}
+			s.Runs = append(s.Runs, r)
+		}
+		b.Run(fmt.Sprintf("sizes=%d/choices=%d/replications=%d", sizes, choices, replications), func(b *testing.B) {
+			for b.Loop() {
+				filesOf(b, s)
+			}
+		})
+	}
+}

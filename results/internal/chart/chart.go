@@ -1,0 +1,163 @@
+// Package chart draws the report's figures with gonum/plot, as SVG and PDF.
+// The same figure always gives the same bytes.
+package chart
+
+import (
+	"bytes"
+	"image/color"
+	"sync"
+	"time"
+
+	"codeberg.org/go-pdf/fpdf"
+	"golang.org/x/text/encoding/charmap"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgpdf"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// Styles is how many series a figure can tell apart.
+const Styles = len(palette)
+
+// The palette of Okabe and Ito, which people with any common colour blindness
+// can tell apart, with grey for its yellow, which is faint on white.
+var palette = [...]color.RGBA{
+	{0x00, 0x72, 0xB2, 0xFF}, {0xD5, 0x5E, 0x00, 0xFF}, {0x00, 0x9E, 0x73, 0xFF}, {0xCC, 0x79, 0xA7, 0xFF},
+	{0xE6, 0x9F, 0x00, 0xFF}, {0x56, 0xB4, 0xE9, 0xFF}, {0x00, 0x00, 0x00, 0xFF}, {0x88, 0x88, 0x88, 0xFF},
+}
+
+var (
+	ink   = color.Gray{0x33}
+	faint = color.Gray{0xE2}
+	shade = color.Gray{0xF0}
+)
+
+const (
+	width     vg.Length = 340 // points: a little more than a journal's column
+	margin    vg.Length = 6
+	lineSpace vg.Length = 14
+)
+
+// Every text has one size, since a PDF prepares the font anew for each.
+func textStyle() text.Style {
+	return text.Style{Color: ink, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: 10}, Handler: plot.DefaultTextHandler}
+}
+
+// Figure is a plot with its legend underneath.
+type Figure struct {
+	plot   *plot.Plot
+	height vg.Length // without the legend
+	legend []legendEntry
+}
+
+type legendEntry struct {
+	name   string
+	thumbs []plot.Thumbnailer
+}
+
+func newFigure(height vg.Length) *Figure {
+	p := plot.New()
+	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+		axis.Label.TextStyle.Font, axis.Tick.Label.Font = textStyle().Font, textStyle().Font
+		axis.Label.TextStyle.Color, axis.Tick.Label.Color, axis.Color, axis.Tick.Color = ink, ink, ink, ink
+		axis.Label.Padding, axis.Tick.Length, axis.Padding = 4, 4, 3
+	}
+	return &Figure{plot: p, height: height}
+}
+
+// fit shortens a name in the middle until it is no wider than room.
+func fit(name string, room vg.Length) string {
+	runes, style := []rune(name), textStyle()
+	for keep := min(len(runes)/2, 40); style.Width(name) > room && keep > 1; keep-- {
+		name = string(runes[:keep-1]) + "…" + string(runes[len(runes)-keep:])
+	}
+	return name
+}
+
+const thumbWidth vg.Length = 20
+
+// legendPlaces flows the entries into rows, and gives each one's offset from the legend's top left.
+func (f *Figure) legendPlaces() (places []vg.Point, height vg.Length) {
+	const gap = 12
+	x := width
+	for _, e := range f.legend {
+		need := thumbWidth + margin + textStyle().Width(e.name)
+		if x+need > width-margin {
+			x, height = margin, height+lineSpace
+		}
+		places = append(places, vg.Point{X: x, Y: -height})
+		x += need + gap
+	}
+	return places, height
+}
+
+func (f *Figure) size() (w, h vg.Length) {
+	_, legend := f.legendPlaces()
+	return width, f.height + legend + 2*margin
+}
+
+func (f *Figure) draw(canvas vg.CanvasSizer) {
+	c := draw.New(canvas)
+	c.SetColor(color.White)
+	c.Fill(c.Path())
+	places, legend := f.legendPlaces()
+	f.plot.Draw(draw.Crop(c, margin, -margin, legend+margin, -margin))
+	style := textStyle()
+	style.YAlign = draw.YCenter
+	for i, e := range f.legend {
+		corner := places[i].Add(vg.Point{Y: legend + margin/2})
+		thumb := draw.Canvas{Canvas: c.Canvas, Rectangle: vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: thumbWidth, Y: 9})}}
+		for _, t := range e.thumbs {
+			t.Thumbnail(&thumb)
+		}
+		c.FillText(style, vg.Point{X: thumb.Max.X + margin/2, Y: thumb.Center().Y}, e.name)
+	}
+}
+
+// SVG is the figure as one element, fit for a file or an HTML page.
+func (f *Figure) SVG() ([]byte, error) {
+	canvas := vgsvg.New(f.size())
+	f.draw(canvas)
+	var out bytes.Buffer
+	if _, err := canvas.WriteTo(&out); err != nil {
+		return nil, err
+	}
+	element := out.Bytes()[bytes.Index(out.Bytes(), []byte("<svg")):]
+	// Arial and Helvetica have the same widths as the font that laid the figure out.
+	return bytes.ReplaceAll(element, []byte(`"font-family:Liberation Sans;`), []byte(`"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`)), nil
+}
+
+// vgpdf hides its document, so the clock and map order are kept out through fpdf's defaults.
+var makeRepeatable = sync.OnceFunc(func() {
+	fpdf.SetDefaultCreationDate(time.Unix(0, 0).UTC())
+	fpdf.SetDefaultModificationDate(time.Unix(0, 0).UTC())
+	fpdf.SetDefaultCatalogSort(true)
+})
+
+// PDF is the figure as a page of its own size, with its font embedded.
+func (f *Figure) PDF() ([]byte, error) {
+	makeRepeatable()
+	canvas := vgpdf.New(f.size())
+	f.draw(westernCanvas{canvas})
+	var out bytes.Buffer
+	_, err := canvas.WriteTo(&out)
+	return out.Bytes(), err
+}
+
+// westernCanvas encodes text as Windows-1252, which is how vgpdf embeds fonts.
+type westernCanvas struct{ *vgpdf.Canvas }
+
+func (c westernCanvas) FillString(face font.Face, at vg.Point, text string) {
+	var encoded []byte
+	for _, r := range text {
+		b, ok := charmap.Windows1252.EncodeRune(r)
+		if !ok {
+			b = '?'
+		}
+		encoded = append(encoded, b)
+	}
+	c.Canvas.FillString(face, at, string(encoded))
+}
