@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"graftsim/protocols/event"
+	"graftsim/results/trace/internal/capture"
+	"graftsim/results/trace/internal/perfetto"
+	"graftsim/results/trace/internal/replay"
 	"graftsim/results/trace/internal/rows"
 )
 
@@ -29,6 +32,9 @@ var formats = []format{
 	{extension: ".csv", create: createCSV},
 	{extension: ".csv.gz", create: createCSV},
 	{extension: ".parquet", create: createParquet},
+	{extension: ".pcapng", create: createCapture},
+	{extension: ".json", create: createPerfetto},
+	{extension: ".html", create: createReplay, unfiltered: true},
 }
 
 func createJSONL(out io.Writer, w *event.World, _ *selection) (encoder, error) {
@@ -41,6 +47,21 @@ func createCSV(out io.Writer, w *event.World, _ *selection) (encoder, error) {
 
 func createParquet(out io.Writer, w *event.World, _ *selection) (encoder, error) {
 	return rows.NewParquet(out, w), nil
+}
+
+func createCapture(out io.Writer, w *event.World, _ *selection) (encoder, error) {
+	return capture.New(out, w)
+}
+
+func createPerfetto(out io.Writer, w *event.World, _ *selection) (encoder, error) {
+	return perfetto.New(out, w)
+}
+
+func createReplay(out io.Writer, w *event.World, s *selection) (encoder, error) {
+	return replay.New(out, w, replay.Options{
+		From: s.From, To: s.To, Group: s.groups.has, Packet: s.passes, Budget: replay.Budget,
+		Filtered: s.From != 0 || s.To != 0 || s.kinds != nil || s.nodes != nil || s.groups != nil,
+	}), nil
 }
 
 func (f format) gzipped() bool { return strings.HasSuffix(f.extension, ".gz") }

@@ -1,0 +1,88 @@
+package capture
+
+import (
+	"encoding/binary"
+	"math"
+	"time"
+
+	"github.com/gopacket/gopacket/layers"
+
+	"graftsim/protocols/event"
+)
+
+// Message types of RFC 2236 §2.1 and RFC 3376 §4.
+const (
+	igmpQuery    = 0x11
+	igmpV2Report = 0x16
+	igmpLeave    = 0x17
+	igmpV3Report = 0x22
+)
+
+func (c *encoder) igmp(e *event.Event) error {
+	from, to := c.nodes[e.Wire.From], c.group(e.Group)
+	var message []byte
+	switch {
+	case e.Message == event.IGMPQuery:
+		from, message = c.gateway(e.Segment), c.query(e)
+		if e.Group == event.None {
+			to = allHosts
+		}
+	case e.Message == event.IGMPLeave:
+		message, to = to.appendTo([]byte{igmpLeave, 0, 0, 0}), allRouters
+	case c.world.IGMPVersion == 3:
+		message, to = c.reportV3(e.Wire.Records), allIGMPv3
+	default:
+		message = to.appendTo([]byte{igmpV2Report, 0, 0, 0})
+	}
+	ip := localHeader(e, layers.IPProtocolIGMP, from, to)
+	const routerAlert = 0x94 // RFC 2113
+	ip.Options = []layers.IPv4Option{{OptionType: routerAlert, OptionLength: 4, OptionData: []byte{0, 0}}}
+	return c.prepend(checksummed(message), ip)
+}
+
+// query follows RFC 2236 §2 or RFC 3376 §4.1.
+func (c *encoder) query(e *event.Event) []byte {
+	w := e.Wire
+	tenths := w.Duration / (100 * time.Millisecond)
+	b := c.group(e.Group).appendTo([]byte{igmpQuery, uint8(min(tenths, math.MaxUint8)), 0, 0})
+	if c.world.IGMPVersion != 3 {
+		return b
+	}
+	b[1] = floatCode(int64(tenths))
+	flags := uint8(w.Robustness)
+	if w.Suppress {
+		flags |= 0x08
+	}
+	b = append(b, flags, floatCode(int64(w.QueryInterval/time.Second)))
+	return c.appendHosts(binary.BigEndian.AppendUint16(b, uint16(len(w.Sources))), w.Sources)
+}
+
+// floatCode is the largest code of RFC 3376 §4.1.1 that stands for no more than v.
+func floatCode(v int64) uint8 {
+	if v < 128 {
+		return uint8(v)
+	}
+	for exponent := range uint8(8) {
+		if mantissa := v >> (exponent + 3); mantissa < 32 {
+			return 0x80 | exponent<<4 | uint8(mantissa-16)
+		}
+	}
+	return math.MaxUint8
+}
+
+// reportV3 follows RFC 3376 §4.2.
+func (c *encoder) reportV3(records []event.Record) []byte {
+	b := binary.BigEndian.AppendUint16([]byte{igmpV3Report, 0, 0, 0, 0, 0}, uint16(len(records)))
+	for _, r := range records {
+		b = binary.BigEndian.AppendUint16(append(b, uint8(r.Type), 0), uint16(len(r.Sources)))
+		b = c.appendHosts(c.group(r.Group).appendTo(b), r.Sources)
+	}
+	return b
+}
+
+func (c *encoder) appendHosts(b []byte, hosts []int32) []byte {
+	for _, host := range hosts {
+		b = c.nodes[host].appendTo(b)
+	}
+	return b
+}
