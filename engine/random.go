@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
+	"time"
 )
 
 // Seed identifies one replication of one scenario's randomness.
@@ -19,4 +20,9 @@ type Seed struct {
 func (s Seed) Stream(name string) *rand.Rand {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%d/%d/%s", s.Value, s.Replication, name))
 	return rand.New(rand.NewPCG(binary.LittleEndian.Uint64(sum[:8]), binary.LittleEndian.Uint64(sum[8:])))
+}
+
+// Uniform draws a time from (0, limit].
+func Uniform(r *rand.Rand, limit time.Duration) time.Duration {
+	return 1 + time.Duration(r.Int64N(int64(max(limit, 1))))
 }

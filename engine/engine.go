@@ -1,0 +1,95 @@
+// Package engine is a discrete-event kernel: a clock in integer nanoseconds, an
+// event queue, timers, processes and named random streams. It knows no networks.
+//
+// Events run in order of time, and events of one time in the order in which they
+// were scheduled. A Sim belongs to one goroutine; separate Sims share nothing.
+package engine
+
+import (
+	"fmt"
+	"time"
+)
+
+// Event is what a handler is called with: four numbers, usually indexes into its
+// owner's tables, so that scheduling needs no closure and no allocation.
+type Event struct{ A, B, C, D int32 }
+
+// Handler names a function that was registered with Sim.Handle.
+type Handler int32
+
+// Sim is one simulation's clock and queue.
+type Sim struct {
+	queue     queue
+	handlers  []func(Event)
+	stopped   bool
+	pause     Handler
+	resume    Handler
+	processes []*Process
+}
+
+// New returns a simulation at time 0.
+func New() *Sim {
+	s := &Sim{queue: queue{nodes: make([]node, 1, 256)}}
+	s.pause = s.Handle(s.pauseAfterTies)
+	s.resume = s.Handle(s.resumeProcess)
+	return s
+}
+
+// Now is the time since the start.
+func (s *Sim) Now() time.Duration { return s.queue.now }
+
+// Handle registers a function for events.
+func (s *Sim) Handle(f func(Event)) Handler {
+	s.handlers = append(s.handlers, f)
+	return Handler(len(s.handlers) - 1)
+}
+
+// At schedules an event. It panics if the time has passed.
+func (s *Sim) At(at time.Duration, h Handler, e Event) {
+	q := &s.queue
+	if at < q.now {
+		panic(fmt.Sprintf("engine: event scheduled for %v at %v", at, q.now))
+	}
+	i := q.free
+	if i == 0 {
+		i = q.grow()
+	}
+	n := &q.nodes[i]
+	q.free = n.next
+	n.at, n.next, n.handler, n.event = at, 0, h, e
+	q.link(i, at)
+}
+
+// After schedules an event d from now.
+func (s *Sim) After(d time.Duration, h Handler, e Event) { s.At(s.queue.now+d, h, e) }
+
+// Run runs events until none is left or one calls Stop.
+func (s *Sim) Run() {
+	q := &s.queue
+	for s.stopped = false; !s.stopped; {
+		i := q.pop()
+		if i == 0 {
+			return
+		}
+		n := &q.nodes[i]
+		n.next, q.free = q.free, i
+		s.handlers[n.handler](n.event)
+	}
+}
+
+// RunUntil runs all events up to and including time t, and leaves the clock there.
+func (s *Sim) RunUntil(t time.Duration) {
+	s.At(t, s.pause, Event{})
+	s.Run()
+}
+
+func (s *Sim) pauseAfterTies(Event) {
+	if s.queue.dueNow() {
+		s.After(0, s.pause, Event{})
+		return
+	}
+	s.Stop()
+}
+
+// Stop makes Run return after the current event.
+func (s *Sim) Stop() { s.stopped = true }

@@ -1,0 +1,83 @@
+package ipnet
+
+import "graftsim/protocols/event"
+
+// Loss says where and why a copy of a packet was dropped, so that misses can be laid at its door.
+type Loss struct {
+	Reason event.Reason
+	Event  uint64 // the traced drop
+	To     Host   // a unicast packet's destination, or None
+	source Host
+	port   Port // the port of a multicast tree below which nobody got it; None for the whole tree
+}
+
+// Refuse drops a multicast packet for which a router has no room in its table.
+func (n *Network) Refuse(c Copy, at Router) {
+	h := c.Packet.hops[c.hop]
+	n.drop(c, at, h.port, h.bytes, event.TableFull)
+}
+
+func (n *Network) drop(c Copy, at Router, port Port, bytes uint16, reason event.Reason) {
+	p := c.Packet
+	if c.hop != origin {
+		p.hops[c.hop].fate = max(p.hops[c.hop].fate, lost)
+	}
+	if p.Counted {
+		n.Out.Drops[reason]++
+	}
+	loss := Loss{Reason: reason, To: p.To, source: p.Source, port: port}
+	if n.sink != nil {
+		loss.Event = n.traceDrop(p, at, port, bytes, reason)
+	}
+	if !p.forHosts() || p.Probe {
+		return
+	}
+	if bytes != p.Bytes || port == n.Gateway(p.Source) {
+		loss.port = None
+	}
+	n.Application.Lost(p, loss)
+}
+
+// Upstream reports whether a multicast packet was lost on its way to a host.
+func (n *Network) Upstream(loss Loss, h Host) bool {
+	if loss.port == None || loss.port == n.Gateway(h) {
+		return true
+	}
+	source, at := n.HomeOf(loss.source), n.HomeOf(h)
+	if n.onPath(source, at, loss.port) {
+		return true
+	}
+	return n.Rendezvous != None && (n.onPath(n.Rendezvous, at, loss.port) || n.onPath(source, n.Rendezvous, loss.port))
+}
+
+// onPath reports whether the branch from root down to a router leaves through this port.
+func (n *Network) onPath(root, at Router, port Port) bool {
+	upstream := n.Table(root).Upstream
+	for range n.routers {
+		if upstream[at] == None {
+			break
+		}
+		up := &n.ports[upstream[at]]
+		if up.peer == port {
+			return true
+		}
+		at = up.peerRouter
+	}
+	return false
+}
+
+// Routed reports whether the routes lead from one host to another over links that work.
+func (n *Network) Routed(from, to Host) bool {
+	if n.LANOf(from) == n.LANOf(to) {
+		return true
+	}
+	root, at := n.HomeOf(from), n.HomeOf(to)
+	upstream := n.Table(root).Upstream
+	for range n.routers {
+		if at == root || upstream[at] == None || n.ports[upstream[at]].down {
+			break
+		}
+		at = n.Neighbour(upstream[at])
+	}
+	return at == root && n.IsUp(root)
+}
