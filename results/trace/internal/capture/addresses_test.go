@@ -1,0 +1,40 @@
+package capture
+
+import (
+	"testing"
+
+	"graftsim/protocols/event"
+	"graftsim/topology"
+)
+
+func TestAddressesAreDistinctInTheLargestNetwork(t *testing.T) {
+	const routers, crowd = topology.MaxRouters, 1000
+	w := &event.World{}
+	for r := range int32(routers) {
+		w.Nodes = append(w.Nodes, event.Node{Router: r, LAN: event.None})
+		w.Segments = append(w.Segments, event.Segment{A: r, B: event.None})
+	}
+	for host := range int32(routers + crowd) {
+		w.Nodes = append(w.Nodes, event.Node{Role: event.Player, LAN: max(0, host-crowd)})
+	}
+	p := newPlan(w)
+	seen := map[address]bool{}
+	use := func(a address) {
+		if last := a % networkSize; seen[a] || last == 0 || last == 255 || !a.ip().IsGlobalUnicast() {
+			t.Fatalf("%v is used twice or is no address for a node", a.ip())
+		}
+		seen[a] = true
+	}
+	for _, a := range p.nodes {
+		use(a)
+	}
+	for r := range int32(routers) {
+		use(p.gateway(r))
+		use(p.network(event.Route{Router: r, LAN: event.None}) + 1)
+	}
+	for a, want := range map[address]string{p.nodes[routers+252]: "10.0.0.254", p.nodes[routers+253]: "10.0.1.2", p.gateway(1): "10.0.4.1"} {
+		if a.ip().String() != want {
+			t.Errorf("got %v, want %s", a.ip(), want)
+		}
+	}
+}
