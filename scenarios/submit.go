@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"graftsim/scenarios/internal/slurm"
+	"graftsim/scenarios/internal/spec"
 	"graftsim/scenarios/internal/store"
 )
 
@@ -39,6 +40,9 @@ func (s *Scenario) Submit(ctx context.Context, o Options, cluster Slurm) (array,
 	p, err := s.plan()
 	if err != nil {
 		return "", "", err
+	}
+	if len(p.Scenario) > spec.MaxBytes {
+		return "", "", badInput("%s: with every swept value spelt out, the scenario is too large for the tasks to read", s.path)
 	}
 	out, err := filepath.Abs(o.Out)
 	if err != nil {

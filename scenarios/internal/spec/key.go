@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -42,6 +43,9 @@ func isHeading(name string) bool {
 func lookup(name string) (*key, error) {
 	if i := slices.IndexFunc(keys, func(k *key) bool { return k.name == name }); i >= 0 {
 		return keys[i], nil
+	}
+	if name == "faults" {
+		return nil, errors.New("[faults] is a heading for random faults; did you mean [[fault]]?")
 	}
 	if isHeading(name) {
 		return nil, fmt.Errorf("%s is a heading, written [%[1]s], with keys under it", name)

@@ -185,6 +185,8 @@ func (s *Scenario) readVariants(d *document, dir string) error {
 		if err != nil {
 			return fmt.Errorf("%s: variant %q: %w", d.path, name, err)
 		}
+		// The text does not tell the order of keys within a list of tables.
+		slices.SortFunc(l, func(a, b assignment) int { return strings.Compare(a.key.name, b.key.name) })
 		seen[name] = true
 		s.variants = append(s.variants, variant{name, l})
 	}

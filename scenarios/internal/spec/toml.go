@@ -18,7 +18,6 @@ const MaxBytes = 4 << 20
 const (
 	maxDepth     = 8
 	maxKeyLength = 200
-	maxKeyParts  = 8
 )
 
 // document is a decoded TOML text.
@@ -50,42 +49,43 @@ func decode(path, text string) (*document, error) {
 // checkShape refuses deep nesting and long keys before the decoder spends time on them.
 func checkShape(text string) (line int, err error) {
 	var depth, length, dots int
-	header, fresh := false, true // fresh: the line has had only spaces
-	for i := 0; i < len(text) && err == nil; i++ {
-		c := text[i]
-		if (c == '=' || c == ']' && header) && (length > maxKeyLength || dots >= maxKeyParts) {
-			err = fmt.Errorf("a key is nested too deeply or too long: the limits are %d parts and %d bytes", maxKeyParts, maxKeyLength)
-		}
-		switch c {
+	header, assigned := false, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; c {
 		case ' ', '\t', '\r':
-			continue
 		case '#':
 			comment, _, _ := strings.Cut(text[i:], "\n")
 			i += len(comment) - 1
 		case '"', '\'':
 			n := stringLength(text[i:])
 			i, length = i+n-1, length+n
-		case '[', '{':
-			header = header || c == '[' && fresh && depth == 0
-			if depth++; depth > maxDepth {
-				err = fmt.Errorf("lists and tables are nested more than %d deep", maxDepth)
-			}
-			length, dots = 0, 0
-		case ']', '}':
-			depth, length, dots, header = max(depth-1, 0), 0, 0, false
-		case '=', ',', '\n':
-			length, dots = 0, 0
 		case '.':
 			dots++
+		case '[', '{':
+			depth, header = depth+1, !assigned
+			length, dots = 0, 0
+		case '=', ']', '}', ',', '\n':
+			if (c == '=' || header) && length > maxKeyLength {
+				err = fmt.Errorf("a key is longer than %d bytes", maxKeyLength)
+			}
+			if c == ']' || c == '}' {
+				depth = max(depth-1, 0)
+			}
+			assigned = c == '=' || assigned && (c != '\n' || depth > 0)
+			length, dots, header = 0, 0, false
 		default:
 			length++
 		}
-		fresh = c == '\n'
+		if depth > maxDepth {
+			err = fmt.Errorf("lists and tables are nested more than %d deep", maxDepth)
+		} else if dots >= maxDepth && (depth > 0 || !assigned) {
+			err = fmt.Errorf("a key is nested too deeply, with more than %d parts", maxDepth)
+		}
 		if err != nil {
-			line = 1 + strings.Count(text[:i], "\n")
+			return 1 + strings.Count(text[:i], "\n"), err
 		}
 	}
-	return line, err
+	return 0, nil
 }
 
 // stringLength measures the TOML string that text starts with, quotes included.

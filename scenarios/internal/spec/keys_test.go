@@ -1,0 +1,130 @@
+package spec
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var update = flag.Bool("update", false, "rewrite the table of keys in docs/scenarios.md")
+
+func TestManualListsEveryKey(t *testing.T) {
+	const page = "../../../docs/scenarios.md"
+	want := "## Keys\n"
+	heading := "?"
+	for _, k := range keys {
+		if section := k.name[:max(0, strings.Index(k.name, "."))]; section != heading {
+			heading = section
+			title := "[" + section + "]"
+			if section == "" {
+				title = "Top level"
+			}
+			want += "\n### " + title + "\n\n| Key | Default | Values | Meaning |\n|---|---|---|---|\n"
+		}
+		initial := "`" + k.initial.toml + "`"
+		if k.initial.empty() || k.name == "name" {
+			initial = ""
+		}
+		want += fmt.Sprintf("| `%s` | %s | %s | %s |\n", k.name, initial, k.accepts, k.meaning)
+	}
+	text, err := os.ReadFile(page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	before, after, _ := strings.Cut(strings.ReplaceAll(string(text), "\r\n", "\n"), "## Keys\n")
+	if *update {
+		if err := os.WriteFile(page, []byte(before+want), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	} else if "## Keys\n"+after != want {
+		t.Error("docs/scenarios.md differs from the table of keys; run: go test ./scenarios/internal/spec -update")
+	}
+}
+
+func TestManualsScenariosParse(t *testing.T) {
+	for _, page := range []string{"scenarios", "studies"} {
+		text, err := os.ReadFile("../../../docs/" + page + ".md")
+		blocks := regexp.MustCompile("(?s)```toml\r?\n(.*?)```").FindAllSubmatch(text, -1)
+		if err != nil || len(blocks) == 0 {
+			t.Fatalf("%s has no scenario: %v", page, err)
+		}
+		for _, block := range blocks {
+			if warnings := parse(t, string(block[1])).Warnings; len(warnings) > 0 {
+				t.Errorf("%s: %v", page, warnings)
+			}
+		}
+	}
+}
+
+// A field that is added to the configuration needs a key, or a place in this list.
+var madeByLoading = []string{
+	"Replication", "Verify", "Network", "Script", "Faults", "Hosts.Placed", "PIM.Rendezvous",
+	"Game.Vision", "Game.Movement.Move", "Game.Movement.Recording", "Architecture.Server", "Architecture.ReflectorRouters",
+}
+
+func TestEveryFieldHasExactlyOneKey(t *testing.T) {
+	var walk func(name string, at func(*Settings) reflect.Value)
+	walk = func(name string, at func(*Settings) reflect.Value) {
+		settings := defaults()
+		v := at(&settings)
+		switch {
+		case slices.Contains(madeByLoading, strings.TrimPrefix(name, ".Config.")) || !v.CanSet():
+			return
+		case v.Type() == reflect.TypeFor[Length]():
+			v.Set(reflect.ValueOf(constant(0.5)))
+		case v.Kind() == reflect.Struct:
+			for i := range v.NumField() {
+				walk(name+"."+v.Type().Field(i).Name, func(s *Settings) reflect.Value { return at(s).Field(i) })
+			}
+			return
+		default:
+			change(v)
+		}
+		var changed []string
+		for _, k := range keys {
+			if k.get(&settings).toml != k.initial.toml {
+				changed = append(changed, k.name)
+			}
+		}
+		if len(changed) != 1 {
+			t.Errorf("Settings%s has the keys %v", name, changed)
+		}
+	}
+	walk("", func(s *Settings) reflect.Value { return reflect.ValueOf(s).Elem() })
+}
+
+func change(v reflect.Value) {
+	switch {
+	case v.CanInt():
+		v.SetInt(v.Int() + 1)
+	case v.CanUint():
+		v.SetUint(v.Uint() + 1)
+	case v.CanFloat():
+		v.SetFloat(v.Float() + 1)
+	case v.Kind() == reflect.String:
+		v.SetString("other")
+	case v.Kind() == reflect.Bool:
+		v.SetBool(!v.Bool())
+	case v.Kind() == reflect.Slice:
+		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+	case v.Kind() == reflect.Array:
+		change(v.Index(0))
+	}
+}
+
+func TestDefaultsAreWithinRangeAndReadBack(t *testing.T) {
+	for _, k := range keys {
+		if k.initial.empty() {
+			continue
+		}
+		v, err := k.parse(commandValue(k.form, k.initial.toml), ".")
+		if err != nil || v.toml != k.initial.toml {
+			t.Errorf("%s = %s reads back as %s, %v", k.name, k.initial.toml, v.toml, err)
+		}
+	}
+}
