@@ -7,6 +7,7 @@ package engine
 
 import (
 	"fmt"
+	"sync/atomic"
 	"time"
 )
 
@@ -22,6 +23,7 @@ type Sim struct {
 	queue     queue
 	handlers  []func(Event)
 	stopped   bool
+	aborted   atomic.Bool
 	pause     Handler
 	resume    Handler
 	processes []*Process
@@ -66,7 +68,7 @@ func (s *Sim) After(d time.Duration, h Handler, e Event) { s.At(s.queue.now+d, h
 // Run runs events until none is left or one calls Stop.
 func (s *Sim) Run() {
 	q := &s.queue
-	for s.stopped = false; !s.stopped; {
+	for s.stopped = false; !s.stopped && !s.aborted.Load(); {
 		i := q.pop()
 		if i == 0 {
 			return
@@ -93,3 +95,7 @@ func (s *Sim) pauseAfterTies(Event) {
 
 // Stop makes Run return after the current event.
 func (s *Sim) Stop() { s.stopped = true }
+
+// Abort makes Run return after the current event, and at once ever after. It
+// alone may be called from another goroutine.
+func (s *Sim) Abort() { s.aborted.Store(true) }

@@ -151,7 +151,7 @@ func addFates(f *measure.Fates, p *Packet, byFate [useful + 1]int64) {
 func (n *Network) AddEntry(at Router) bool {
 	r := &n.routers[at]
 	if limit := n.Config.Routers.MaxEntries; limit > 0 && r.entries >= int64(limit) {
-		n.refusedEntry = true
+		n.refusedEntry, r.refused = true, true
 		return false
 	}
 	r.entries++

@@ -121,7 +121,7 @@ func (n *Network) passControl(c Copy, in Port) {
 	}
 	r := &n.routers[at]
 	start := max(r.busyUntil, n.Now())
-	if ahead := (start - n.Now() + cfg.ControlDelay - 1) / cfg.ControlDelay; int64(ahead) > int64(cfg.ControlQueue) {
+	if ahead := (start - n.Now() + cfg.ControlDelay - 1) / cfg.ControlDelay; int64(ahead) > int64(cfg.ControlQueue) && !n.lossless {
 		n.drop(c, at, in, p.Bytes, event.QueueFull)
 		return
 	}

@@ -16,11 +16,10 @@ type audit struct {
 
 // ProbeResult says where a probe went.
 type ProbeResult struct {
-	Source Host
-	Group  Group
-	LANs   []LAN // those on which a router put it
-	Wasted int   // transmissions on links, outside tunnels, that led to no LAN
-	Lost   bool  // a copy was dropped
+	Source   Host
+	Group    Group
+	LANs     []LAN    // those on which a router put it
+	DeadEnds []Router // those that got it over a link, outside a tunnel, and passed it on to nobody
 }
 
 func (n *Network) unsettle(g Group) {
@@ -29,7 +28,7 @@ func (n *Network) unsettle(g Group) {
 	}
 }
 
-// Calm ends loss and leaves all faults as they are, so that the protocols can settle.
+// Calm ends loss, by full queues too, and leaves all faults as they are, so that the protocols can settle.
 func (n *Network) Calm() { n.lossless, n.frozen = true, true }
 
 // RefusedEntry reports whether a router's table has ever been too full for an entry.
@@ -132,14 +131,17 @@ func (n *Network) inspectFrames(p *Packet) {
 
 func (n *Network) reportProbe(p *Packet) {
 	result := ProbeResult{Source: p.Source, Group: p.Group}
-	for _, h := range p.hops {
-		result.Lost = result.Lost || h.fate == lost
-		switch l := n.ports[h.port].lan; {
+	passedOn := make([]bool, len(p.hops))
+	for _, h := range p.hops[1:] {
+		passedOn[h.parent] = true
+	}
+	for i, h := range p.hops {
+		switch o := &n.ports[h.port]; {
 		case h.parent == origin:
-		case l != None:
-			result.LANs = append(result.LANs, l)
-		case h.fate == unused && h.bytes == p.Bytes:
-			result.Wasted++
+		case o.lan != None:
+			result.LANs = append(result.LANs, o.lan)
+		case !passedOn[i] && h.bytes == p.Bytes:
+			result.DeadEnds = append(result.DeadEnds, o.peerRouter)
 		}
 	}
 	n.audit.onProbe(result)

@@ -6,21 +6,26 @@ import (
 	"slices"
 
 	"graftsim/engine"
+	"graftsim/protocols/event"
 	"graftsim/protocols/measure"
 	"graftsim/protocols/setup"
 )
 
-// Attachment says where a host goes.
-type Attachment struct {
-	Router Router
-	Server bool // it has a LAN to itself, at the servers' bandwidth
+// Scatter puts each host behind a random router.
+func Scatter(c *setup.Config, names []string) []setup.Host {
+	random := engine.Seed{Value: c.Seed, Replication: c.Replication}.Stream("placement")
+	hosts := make([]setup.Host, len(names))
+	for i, name := range names {
+		hosts[i] = setup.Host{Name: name, Router: random.IntN(len(c.Network.Routers))}
+	}
+	return hosts
 }
 
 // transientHopLimit ends packets caught in a loop while distance-vector routes settle.
 const transientHopLimit = 128
 
 // New builds the network of a run, with this many groups.
-func New(sim *engine.Sim, c *setup.Config, hosts []Attachment, groups int) *Network {
+func New(sim *engine.Sim, c *setup.Config, hosts []event.Node, groups int) *Network {
 	n := &Network{
 		Sim: sim, Config: c, Out: &measure.Outcome{}, Rendezvous: None,
 		Seed:     engine.Seed{Value: c.Seed, Replication: c.Replication},
@@ -43,13 +48,13 @@ func New(sim *engine.Sim, c *setup.Config, hosts []Attachment, groups int) *Netw
 }
 
 // placeHosts fills LANs in the hosts' order, and returns each router's LANs.
-func (n *Network) placeHosts(hosts []Attachment) [][]LAN {
+func (n *Network) placeHosts(hosts []event.Node) [][]LAN {
 	c := n.Config
 	lansOf := make([][]LAN, len(n.routers))
 	filling := slices.Repeat([]LAN{None}, len(n.routers))
 	for h, a := range hosts {
 		l, rate := filling[a.Router], c.Hosts.Bandwidth
-		if a.Server {
+		if a.Role != event.Player { // a server has a LAN to itself
 			l, rate = None, c.Architecture.ServerBandwidth
 		}
 		if l == None || len(n.lans[l].hosts) == c.Hosts.PerLAN {
@@ -57,7 +62,7 @@ func (n *Network) placeHosts(hosts []Attachment) [][]LAN {
 			n.lans = append(n.lans, lan{})
 			lansOf[a.Router] = append(lansOf[a.Router], l)
 		}
-		if !a.Server {
+		if a.Role == event.Player {
 			filling[a.Router] = l
 		}
 		n.lans[l].hosts = append(n.lans[l].hosts, Host(h))

@@ -69,14 +69,9 @@ func (n *Network) Members(g Group) iter.Seq[Member] {
 // MemberCount is the number of a group's memberships.
 func (n *Network) MemberCount(g Group) int { return n.group(g).count }
 
-// Membership returns a host's membership for a source or for AnySource, if it has one.
-func (n *Network) Membership(h Host, g Group, source Host) (Member, bool) {
-	for _, m := range n.MembersOn(n.LANOf(h), g) {
-		if m.Host == h && m.Source == source {
-			return m, true
-		}
-	}
-	return Member{}, false
+// IsMember reports whether a host has joined a group for this source, which may be AnySource.
+func (n *Network) IsMember(h Host, g Group, source Host) bool {
+	return slices.ContainsFunc(n.MembersOn(n.LANOf(h), g), func(m Member) bool { return m.Host == h && m.Source == source })
 }
 
 // Join adds a membership that the host does not have.
@@ -172,4 +167,23 @@ func (n *Network) TraceBranch(port Port, g Group, source Host, up bool) {
 		e.Group, e.Source, e.Reason = int32(g), n.Node(source), upOrDown(up)
 		n.Context.Cause = n.Emit(e)
 	}
+}
+
+// CountMembership counts and traces a player's join or leave, whatever carries
+// the group, and makes it the cause of what follows.
+func (n *Network) CountMembership(h Host, g Group, join bool) uint64 {
+	kind, count := event.Leave, &n.Out.Leaves
+	if join {
+		kind, count = event.Join, &n.Out.Joins
+	}
+	if n.Measuring() {
+		*count++
+	}
+	n.Context.Motive = Churn
+	if n.sink != nil {
+		e := n.NewEvent(kind, n.Node(h))
+		e.Group = int32(g)
+		n.Context.Cause = n.Emit(e)
+	}
+	return n.Context.Cause
 }

@@ -38,6 +38,12 @@ func (n *Network) drop(c Copy, at Router, port Port, bytes uint16, reason event.
 	n.Application.Lost(p, loss)
 }
 
+// Everywhere returns the loss as one that kept the packet from everybody.
+func (l Loss) Everywhere() Loss {
+	l.To, l.port = None, None
+	return l
+}
+
 // Upstream reports whether a multicast packet was lost on its way to a host.
 func (n *Network) Upstream(loss Loss, h Host) bool {
 	if loss.port == None || loss.port == n.Gateway(h) {
@@ -53,17 +59,7 @@ func (n *Network) Upstream(loss Loss, h Host) bool {
 // onPath reports whether the branch from root down to a router leaves through this port.
 func (n *Network) onPath(root, at Router, port Port) bool {
 	upstream := n.Table(root).Upstream
-	for range n.routers {
-		if upstream[at] == None {
-			break
-		}
-		up := &n.ports[upstream[at]]
-		if up.peer == port {
-			return true
-		}
-		at = up.peerRouter
-	}
-	return false
+	return n.ports[port].peer != None && n.anyOnPath(root, at, func(r Router) bool { return upstream[r] == n.ports[port].peer })
 }
 
 // Routed reports whether the routes lead from one host to another over links that work.
@@ -73,11 +69,32 @@ func (n *Network) Routed(from, to Host) bool {
 	}
 	root, at := n.HomeOf(from), n.HomeOf(to)
 	upstream := n.Table(root).Upstream
-	for range n.routers {
-		if at == root || upstream[at] == None || n.ports[upstream[at]].down {
+	broken := func(r Router) bool { return r != root && (upstream[r] == None || n.ports[upstream[r]].down) }
+	return n.IsUp(root) && !n.anyOnPath(root, at, broken)
+}
+
+// RefusedOnPath reports whether a router between two hosts, or between the
+// second and the rendezvous point, has had no room for a multicast entry.
+func (n *Network) RefusedOnPath(from, to Host) bool {
+	if !n.refusedEntry {
+		return false
+	}
+	refused := func(r Router) bool { return n.routers[r].refused }
+	at := n.HomeOf(to)
+	return n.anyOnPath(n.HomeOf(from), at, refused) || n.Rendezvous != None && n.anyOnPath(n.Rendezvous, at, refused)
+}
+
+// anyOnPath reports whether the test holds for a router on the route from at up to root.
+func (n *Network) anyOnPath(root, at Router, test func(Router) bool) bool {
+	upstream := n.Table(root).Upstream
+	for range n.routers { // a bound, since learned routes can loop
+		if test(at) {
+			return true
+		}
+		if upstream[at] == None {
 			break
 		}
 		at = n.Neighbour(upstream[at])
 	}
-	return at == root && n.IsUp(root)
+	return false
 }

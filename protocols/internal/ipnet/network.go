@@ -116,6 +116,7 @@ type router struct {
 	span                 Span
 	faults               int32 // how many faults hold it down
 	entries              int64
+	refused              bool // its table has been too full for an entry
 	busyUntil            time.Duration
 }
 

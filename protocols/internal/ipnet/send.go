@@ -118,7 +118,7 @@ func (n *Network) transmit(c Copy, out Port, bytes uint16) {
 		n.drop(c, o.router, out, bytes, event.Outage)
 		return
 	}
-	if start-now > n.Config.Queue {
+	if start-now > n.Config.Queue && !n.lossless {
 		n.drop(c, o.router, out, bytes, event.QueueFull)
 		return
 	}

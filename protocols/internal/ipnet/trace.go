@@ -33,7 +33,7 @@ func (n *Network) Fail(err error) {
 	if n.err == nil {
 		n.err = err
 	}
-	n.Sim.Stop()
+	n.Sim.Abort()
 }
 
 // Node is a host's number in events. None stays None.

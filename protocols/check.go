@@ -1,0 +1,137 @@
+package protocols
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"graftsim/protocols/internal/dvmrp"
+	"graftsim/protocols/internal/ipnet"
+	"graftsim/protocols/setup"
+)
+
+const (
+	maxRun             = 30 * 24 * time.Hour
+	maxSteps           = 100_000_000
+	maxLearningRouters = 2000 // every router holds a route to every other
+)
+
+// Check refuses settings that mean nothing together, and warns of those that
+// have no effect. It takes each key's own range for granted. Errors begin with a scenario key.
+func Check(c *setup.Config) (warnings []string, err error) {
+	for _, check := range []func(*setup.Config) error{checkRun, checkSizes, checkGame, checkTimers, checkRouting} {
+		if err := check(c); err != nil {
+			return nil, err
+		}
+	}
+	multicasts := c.UsesMulticast()
+	if multicasts && c.IGMP.FastLeave && c.IGMPVersion() == 2 && c.Multicast.Protocol != setup.ProtocolIdeal {
+		warnings = append(warnings, "igmp.fast_leave has no effect under IGMPv2, whose routers cannot track hosts: set igmp.version = 3")
+	}
+	if c.Multicast.Routing == setup.DistanceVector && !learnsRoutes(c) {
+		warnings = append(warnings, "multicast.routing has no effect on the ideal protocol, whose routes are always converged")
+	}
+	for _, f := range c.Faults {
+		if f.At >= c.End() {
+			warnings = append(warnings, fmt.Sprintf("the fault at %v comes after the run ends at %v", f.At, c.End()))
+		}
+	}
+	return warnings, nil
+}
+
+func checkRun(c *setup.Config) error {
+	switch {
+	case c.Network == nil || len(c.Network.Routers) == 0:
+		return errors.New("topology: there are no routers")
+	case c.Duration <= 0:
+		return errors.New("duration: must be above 0")
+	case c.End() > maxRun:
+		return fmt.Errorf("duration: with the warm-up it is %v, and the limit is 30 days", c.End())
+	}
+	return nil
+}
+
+func checkSizes(c *setup.Config) error {
+	room := c.MTU - ipnet.UDPOverhead
+	if p := c.Multicast.Protocol; c.UsesMulticast() && (p == setup.ProtocolPIMSM || p == setup.ProtocolPIMSSM) {
+		room -= ipnet.TunnelOverhead
+	}
+	tooLarge := func(key string, bytes int) error {
+		if bytes <= room {
+			return nil
+		}
+		return fmt.Errorf("%s: %d bytes do not fit a packet, which has room for %d at topology.mtu = %d; packets are not fragmented", key, bytes, room, c.MTU)
+	}
+	if c.Script != nil {
+		largest := 0
+		for i := range c.Script.Actions {
+			largest = max(largest, int(c.Script.Actions[i].Bytes))
+		}
+		return tooLarge("script.file", largest)
+	}
+	g, header := &c.Game, 0
+	if c.Architecture.Kind == setup.ClientServer {
+		header = g.SessionBytes
+	}
+	return cmp.Or(
+		tooLarge("game.update_bytes", max(g.UpdateBytes, 1)+header), tooLarge("game.input_bytes", g.InputBytes),
+		tooLarge("game.discovery_bytes", g.DiscoveryBytes), tooLarge("game.session_bytes", g.SessionBytes+1),
+	)
+}
+
+func checkGame(c *setup.Config) error {
+	a, g := &c.Architecture, &c.Game
+	switch placed := len(c.Hosts.Placed); {
+	case c.Script != nil && (a.Kind != setup.PeerToPeer || a.Carriage() != setup.IPMulticast):
+		return errors.New("architecture: a script's hosts join and send to IP multicast groups, so it runs only as peer-to-peer over multicast")
+	case c.Script != nil:
+	case g.Players < 1:
+		return errors.New("game.players: must be at least 1")
+	case placed > 0 && placed < g.Players:
+		return fmt.Errorf("game.players: there are %d, but hosts.file has only %d hosts", g.Players, placed)
+	case c.End()/g.Step > maxSteps:
+		return fmt.Errorf("game.step: the run would have more than %d steps", maxSteps)
+	case g.Step/time.Duration(g.MessagesPerStep+1) < time.Microsecond || float64(g.Step)*float64(g.MessagesPerStep+1) > 9e18:
+		return fmt.Errorf("game.messages_per_step: %d are too many for a step of %v", g.MessagesPerStep, g.Step)
+	case c.Grouping.Strategy == setup.Random && c.Grouping.Memberships > c.Grouping.Groups:
+		return fmt.Errorf("grouping.memberships: a player cannot be in %d of %d groups", c.Grouping.Memberships, c.Grouping.Groups)
+	case a.Input == setup.Central && a.Kind != setup.ClientServer:
+		return fmt.Errorf("architecture.input: central input is processed by a game server, and %s has none", a.Kind)
+	case a.Input == setup.Distributed && a.Kind == setup.ClientServer:
+		return errors.New("architecture.input: distributed input is processed by every peer, and clients do not hear each other; use central or local")
+	case a.Input == setup.Distributed && a.Kind == setup.Federated:
+		return errors.New("architecture.input: a reflector gives newcomers the states that it has relayed, so federated peers must send states, not inputs; use local")
+	case a.Kind == setup.ClientServer && a.Carriage() == setup.IPMulticast:
+		return errors.New("architecture.transport: a server sends each client a snapshot of its own, so there is nothing to multicast")
+	}
+	return nil
+}
+
+func checkTimers(c *setup.Config) error {
+	switch v := &c.DVMRP; {
+	case c.IGMP.ResponseInterval >= c.IGMP.QueryInterval:
+		return errors.New("igmp.query_response_interval: must be less than igmp.query_interval (RFC 2236 §8.3)")
+	case v.NeighbourTimeout <= v.ProbeInterval:
+		return errors.New("dvmrp.neighbour_timeout: must be more than dvmrp.probe_interval, or neighbours time out between probes")
+	case v.RouteExpiry <= v.ReportInterval:
+		return errors.New("dvmrp.route_expiry: must be more than dvmrp.report_interval, or routes expire between reports")
+	case 2*c.PIM.RegisterProbe >= c.PIM.RegisterSuppression:
+		return errors.New("pim.register_probe: must be less than half of pim.register_suppression (RFC 7761 §4.11)")
+	}
+	return nil
+}
+
+func checkRouting(c *setup.Config) error {
+	const wayOut = `use multicast.routing = "converged", which has no such limit`
+	if !learnsRoutes(c) {
+		return nil
+	}
+	if routers := len(c.Network.Routers); routers > maxLearningRouters {
+		return fmt.Errorf("multicast.routing: route exchange is limited to %d routers and the map has %d; %s", maxLearningRouters, routers, wayOut)
+	}
+	if hops := c.Network.Diameter(); hops > dvmrp.MaxHops {
+		return fmt.Errorf("multicast.routing: the map is %d hops across, and DVMRP's infinity of 32 allows %d; %s", hops, dvmrp.MaxHops, wayOut)
+	}
+	return nil
+}

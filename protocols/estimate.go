@@ -1,0 +1,150 @@
+package protocols
+
+import (
+	"math"
+	"time"
+
+	"graftsim/protocols/internal/grouping"
+	"graftsim/protocols/setup"
+)
+
+// Need is a rough forecast of what a run takes.
+type Need struct {
+	Bytes  int64
+	Time   time.Duration // on one core of a current machine
+	Advice string        // what to reduce first if it does not fit
+}
+
+// traffic is a run's size, as far as it can be told without running it.
+type traffic struct {
+	hosts, groups float64
+	sends         float64 // packets made each second
+	audience      float64 // the members that one reaches
+	flows         float64 // pairs of a source and a group, over the whole run
+	memberships   float64 // in all, at one time
+}
+
+// Costs in bytes and nanoseconds, fitted to the benchmarks.
+const (
+	baseBytes       = 30e6
+	entryBytes      = 14  // DVMRP, for each router and flow
+	pimEntryBytes   = 300 // PIM, for each router on a flow's tree
+	membershipBytes = 700
+	hopBytes        = 100 // a transmission of a packet still in flight
+	hopTime         = 45
+	deliveryTime    = 25
+	flightTime      = 0.15 // seconds for which a packet's record lives
+)
+
+// Estimate forecasts a run's memory and time, within a factor of about three
+// for evenly spread players. Crowds and saturated hosts take more.
+func Estimate(c *setup.Config) Need {
+	t := gameTraffic(c)
+	if c.Script != nil {
+		t = scriptTraffic(c)
+	}
+	routers, seconds := float64(len(c.Network.Routers)), c.End().Seconds()
+	path := 2 + min(routers-1, pathLength(c))
+	tree := min(routers+t.audience, path*math.Pow(max(t.audience, 1), 0.8))
+	portSet := (2*float64(len(c.Network.Links)) + min(t.hosts, routers)) / 8
+	if c.Hosts.PerLAN > 0 {
+		portSet += t.hosts / float64(c.Hosts.PerLAN) / 8
+	}
+
+	hops, state, floods := tree, 0.0, 0.0
+	switch {
+	case c.Script == nil && c.Architecture.Kind == setup.ClientServer:
+		hops = path * (2 + t.audience*float64(c.Game.UpdateBytes)/float64(c.MTU))
+	case !c.UsesMulticast():
+		hops = path * (1 + t.audience)
+	case c.Multicast.Protocol == setup.ProtocolDVMRP:
+		state, floods = t.flows*(routers*entryBytes+2*portSet), 4*t.flows*routers
+	case c.Multicast.Protocol == setup.ProtocolIdeal:
+		state = t.flows * portSet
+	default:
+		state, floods = t.flows*(routers+3*portSet+tree*pimEntryBytes), 10*t.flows*tree
+	}
+	routes := min(t.hosts, routers) * (4*routers + portSet)
+	if learnsRoutes(c) {
+		routes = 32 * routers * routers
+	}
+	parts := []struct {
+		bytes  float64
+		advice string
+	}{
+		{state, "router state grows with routers, players and the cells that they visit: reduce topology.routers, game.players, grouping.grid or duration"},
+		{t.memberships*membershipBytes + t.groups*(100+portSet), "memberships grow with players and what each sees: reduce game.players, game.vision or grouping.grid"},
+		{t.sends * flightTime * (hops*hopBytes + 20*t.audience), "packets in flight grow with the traffic: reduce game.players, game.vision or game.messages_per_step"},
+		{routes, "routes grow with the routers times those that have hosts: reduce topology.routers"},
+	}
+	total, largest := baseBytes, parts[0]
+	for _, part := range parts {
+		if total += part.bytes; part.bytes > largest.bytes {
+			largest = part
+		}
+	}
+	work := (t.sends*seconds*hops+floods)*hopTime + t.sends*seconds*t.audience*deliveryTime
+	return Need{Bytes: int64(min(total, 1e18)), Time: time.Duration(min(work, 1e18)), Advice: largest.advice}
+}
+
+// pathLength guesses the mean hops between routers from how densely they are linked.
+func pathLength(c *setup.Config) float64 {
+	routers := float64(len(c.Network.Routers))
+	degree := 2 * float64(len(c.Network.Links)) / routers
+	return math.Log(routers+1) / math.Log(max(degree-1, 1.5))
+}
+
+func gameTraffic(c *setup.Config) traffic {
+	g, gr := &c.Game, &c.Grouping
+	players, steps := float64(g.Players), float64(c.End())/float64(g.Step)
+	t := traffic{hosts: players, sends: players * float64(g.MessagesPerStep) / g.Step.Seconds()}
+	tiling := grouping.TilingOf(*gr)
+	switch {
+	case gr.Strategy == setup.Random:
+		h := float64(gr.Memberships)
+		t.groups, t.memberships, t.sends = float64(gr.Groups), players*h, t.sends*h
+		t.audience = t.memberships / t.groups
+		t.flows = players * min(t.groups, h*(1+gr.SwitchRate*steps*float64(g.MessagesPerStep)))
+	case tiling == nil:
+		t.groups, t.memberships, t.audience, t.flows = 1, players, players, players
+	default:
+		cells, grid, radius := float64(tiling.Cells()), float64(gr.Grid), g.Vision.Expected()+gr.Margin
+		heard := min(cells, 1+4*radius*grid+math.Pi*radius*radius*grid*grid)
+		// A random walk finds new cells ever more slowly.
+		crossings := steps * min(1, 1.3*g.Movement.Move.Expected()*grid)
+		t.groups, t.memberships, t.audience = cells, players*heard, players*heard/cells
+		t.flows = players * min(cells, 1+math.Pow(crossings, 0.85)*0.8)
+		if gr.Strategy != setup.Cell {
+			seen := players * min(1, math.Pi*radius*radius)
+			t.groups, t.memberships, t.flows = cells+players, t.memberships+players*seen, t.flows+players
+			t.audience = seen + t.audience/float64(g.MessagesPerStep)
+		}
+	}
+	if c.Multicast.Protocol == setup.ProtocolDVMRP && c.Hosts.PerLAN == 0 {
+		t.flows = min(t.flows, t.groups*float64(len(c.Network.Routers))) // a LAN's hosts share their entries
+	}
+	return t
+}
+
+func scriptTraffic(c *setup.Config) traffic {
+	s := c.Script
+	t := traffic{hosts: float64(len(s.Hosts)), groups: float64(len(s.Groups))}
+	members, lastGroup := make([]int32, len(s.Groups)), make([]int32, len(s.Hosts))
+	var sends, reached float64
+	for i := range s.Actions {
+		switch a := &s.Actions[i]; a.Verb {
+		case setup.Join:
+			members[a.Group]++
+		case setup.Leave:
+			members[a.Group] = max(members[a.Group]-1, 0)
+		default:
+			sends, reached = sends+1, reached+float64(members[a.Group])
+			if lastGroup[a.Host] != a.Group+1 {
+				lastGroup[a.Host], t.flows = a.Group+1, t.flows+1
+			}
+		}
+	}
+	t.sends, t.audience = sends/c.End().Seconds(), min(reached/max(sends, 1), t.hosts)
+	t.flows, t.memberships = min(t.flows, t.hosts*t.groups), t.audience*t.groups
+	return t
+}
