@@ -57,6 +57,9 @@ func Load(source string, changes Changes) (*Scenario, error) {
 		return nil, &InputError{err}
 	}
 	s.loader.Warn(s.spec.Warnings...)
+	if source != "" && strings.TrimSpace(text.Text) == "" {
+		s.loader.Warn(source + " is empty, so it gives the defaults")
+	}
 	for i := range s.spec.Combinations() {
 		settings, parameters := s.spec.Combination(i)
 		for replication := range settings.Replications {

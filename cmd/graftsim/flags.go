@@ -34,6 +34,14 @@ func (f *scenarioFlags) addTo(cmd *cobra.Command) {
 }
 
 func (f *scenarioFlags) load(cmd *cobra.Command, args []string) (*scenarios.Scenario, error) {
+	s, err := f.loadQuietly(cmd, args)
+	if err == nil {
+		warn(cmd, s.Warnings())
+	}
+	return s, err
+}
+
+func (f *scenarioFlags) loadQuietly(cmd *cobra.Command, args []string) (*scenarios.Scenario, error) {
 	source, changes := f.fallback, f.Changes
 	if len(args) > 0 {
 		if source = args[0]; source == "" {
@@ -43,11 +51,7 @@ func (f *scenarioFlags) load(cmd *cobra.Command, args []string) (*scenarios.Scen
 	if cmd.Flags().Changed("seed") {
 		changes.Set = append(slices.Clip(changes.Set), "seed="+f.seed)
 	}
-	s, err := scenarios.Load(source, changes)
-	if err == nil {
-		warn(cmd, s.Warnings())
-	}
-	return s, err
+	return scenarios.Load(source, changes)
 }
 
 func completeExample(_ *cobra.Command, args []string, typed string) (names []string, _ cobra.ShellCompDirective) {

@@ -71,9 +71,8 @@ func modelCommand() *cobra.Command {
 		Short: "Work out the papers' formulas for a scenario, without simulating",
 		Long: "Work out the formulas of Zou, Ammar and Diot and of Bauer et al., their crossing points and the best\n" +
 			"number of groups, for each combination of a scenario or else for the default settings.",
-		Example: `  graftsim model --set game.players=1000 --set cost.beta=5
-  graftsim model game.toml --json`,
-		Args: cobra.MaximumNArgs(1),
+		Example: `  graftsim model game.toml --set game.players=1000 --set cost.beta=5`,
+		Args:    cobra.MaximumNArgs(1),
 	}
 	var f scenarioFlags
 	f.addTo(cmd)

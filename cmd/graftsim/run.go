@@ -1,11 +1,14 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -74,7 +77,11 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if f.slurm {
 		return f.submit(cmd, s, o)
 	}
-	result, err := s.Run(cmd.Context(), o)
+	// The first Ctrl-C lets the runs close their traces; a second ends the program at once.
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	result, err := s.Run(ctx, o)
 	switch {
 	case result == nil:
 		return err
@@ -143,14 +150,20 @@ func compareCommand() *cobra.Command {
   graftsim compare game.toml --routers 25..200:x2 --set replications=10`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	sizes := cmd.Flags().StringSlice("routers", []string{"25", "50", "100"}, "the `SIZES` of the networks; they replace the scenario's")
+	sizes := cmd.Flags().StringSlice("routers", []string{"25", "50", "100"}, "the `SIZES` of the networks; if not given, the scenario's sweep goes before the default")
 	f := newRunFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		const key = "topology.routers="
-		swept := slices.ContainsFunc(f.Sweep, func(s string) bool { return strings.HasPrefix(s, key) })
-		if cmd.Flags().Changed("routers") || !swept {
-			f.Sweep = slices.Insert(f.Sweep, 0, key+strings.Join(*sizes, ","))
+		const key = "topology.routers"
+		if !cmd.Flags().Changed("routers") {
+			s, err := f.loadQuietly(cmd, args)
+			if err != nil {
+				return err
+			}
+			if _, swept := s.Combinations()[0].Get(key); swept {
+				return f.run(cmd, args)
+			}
 		}
+		f.Sweep = slices.Insert(f.Sweep, 0, key+"="+strings.Join(*sizes, ","))
 		return f.run(cmd, args)
 	}
 	return cmd

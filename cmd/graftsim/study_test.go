@@ -211,6 +211,9 @@ func TestCompareSweepsTheSize(t *testing.T) {
 	if fmt.Sprint(sizes) != "[5 5 10 10 20 20]" {
 		t.Errorf("got the sizes %v", sizes)
 	}
+	if own := runsOf(t, succeed(t, "compare", path, "--out", out, "--json", "--shard", "0/2").stdout); own[0].Parameters["topology.routers"] != 3.0 {
+		t.Errorf("the scenario's own sweep gave way to %v", own[0].Parameters)
+	}
 }
 
 // Two jobs should be nearly twice as fast as one.

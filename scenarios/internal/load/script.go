@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"graftsim/internal/table"
 	"graftsim/protocols/setup"
 	"graftsim/scenarios/internal/spec"
@@ -54,48 +56,69 @@ func (n *names) add(name string) int32 {
 
 type scriptReader struct {
 	rows          *table.Reader
+	actions       []setup.Action
 	hosts, groups names
 	hostsFile     string // if set, it lists every host
 }
 
-// readScript reads a script whose rows may come in any order. Rows of one time keep theirs.
-func readScript(path string, placed *hostList) (*setup.Script, []string, error) {
-	rows, err := table.Open(path, maxScriptBytes, scriptColumns...)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer rows.Close()
-	r := scriptReader{rows: rows}
+func newScriptReader(placed *hostList) *scriptReader {
+	r := &scriptReader{}
 	if placed != nil {
 		r.hostsFile = placed.path
 		for _, host := range placed.hosts {
 			r.hosts.add(host.name)
 		}
 	}
-	var actions []setup.Action
-	for rows.Next() {
-		action, err := r.action()
-		if err != nil {
+	return r
+}
+
+// readScript reads a script whose rows may come in any order. Rows of one time keep theirs.
+func readScript(path string, placed *hostList) (script *setup.Script, warnings []string, err error) {
+	r := newScriptReader(placed)
+	if !r.readPlain(path) {
+		r = newScriptReader(placed)
+		if warnings, err = r.readTable(path); err != nil {
 			return nil, nil, err
 		}
-		if len(actions) == cap(actions) {
-			actions = slices.Grow(actions, 2*len(actions)) // append alone copies a long script five times over
-		}
-		actions = append(actions, action)
 	}
-	if err := rows.Err(); err != nil {
-		return nil, nil, err
-	}
-	if len(actions) == 0 {
+	if len(r.actions) == 0 {
 		return nil, nil, fmt.Errorf("%s: the script has no rows", path)
 	}
 	byTime := func(a, b setup.Action) int { return cmp.Compare(a.At, b.At) }
-	if !slices.IsSortedFunc(actions, byTime) {
-		slices.SortStableFunc(actions, byTime)
+	if !slices.IsSortedFunc(r.actions, byTime) {
+		slices.SortStableFunc(r.actions, byTime)
 	}
-	script := &setup.Script{Hosts: r.hosts.list, Groups: r.groups.list, Actions: actions}
+	script = &setup.Script{Hosts: r.hosts.list, Groups: r.groups.list, Actions: r.actions}
 	renumber(script, placed == nil)
-	return script, unusedColumns(path, rows), nil
+	return script, slices.Concat(warnings, lookalikes(path, "hosts", script.Hosts), lookalikes(path, "groups", script.Groups)), nil
+}
+
+func (r *scriptReader) readTable(path string) (warnings []string, err error) {
+	if r.rows, err = table.Open(path, maxScriptBytes, scriptColumns...); err != nil {
+		return nil, err
+	}
+	defer r.rows.Close()
+	for r.rows.Next() {
+		action, err := r.action()
+		if err != nil {
+			return nil, err
+		}
+		r.actions = append(r.actions, action)
+	}
+	return unusedColumns(path, r.rows), r.rows.Err()
+}
+
+// lookalikes warns of the first two names that a slip of the hand may have made of one.
+func lookalikes(path, what string, names []string) []string {
+	seen := map[string]string{}
+	for _, name := range names {
+		plain := strings.TrimRight(strings.ToLower(norm.NFKC.String(name)), ".,;\x00")
+		if other, twice := seen[plain]; twice {
+			return []string{fmt.Sprintf("%s: %+.60q and %+.60q look alike, but count as two %s", path, other, name, what)}
+		}
+		seen[plain] = name
+	}
+	return nil
 }
 
 // renumber puts groups, and hosts if no file orders them, in order of first use,
