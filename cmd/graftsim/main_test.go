@@ -151,7 +151,7 @@ func TestBadInputExitsWithTwoAndWritesNothing(t *testing.T) {
 		"run --set topology.file=.":                    "not a regular file",
 		"run --sweep topology.file=links.csv,none.gml": "none.gml: no such file (in the run",
 		"run map.toml --set hosts.file=hosts.csv":      `hosts.csv:3: router "x" is cut off`,
-		"run map.toml --set hosts.file=one.csv":        "too few for 10 players",
+		"run map.toml --set hosts.file=one.csv":        "hosts.file has only 1",
 		"run map.toml --set hosts.file=one.csv --set script.file=script.csv":           `script.csv:2: unknown host "h9"`,
 		"run map.toml --set pim.rendezvous=q":                                          "pim.rendezvous: no router",
 		"run map.toml --set fault={at='1s',link=['a','c']}":                            `no link joins "a" and "c"`,

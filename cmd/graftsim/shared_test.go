@@ -66,7 +66,7 @@ func TestEveryRecordingDrivesARun(t *testing.T) {
 	if len(files) == 0 {
 		t.Fatal("found no recordings")
 	}
-	path, out := scenario(t, "warmup = 0\nduration = '5s'\ntopology.routers = 5\ngame = { vision = 0.5, messages_per_step = 1 }\ngrouping.grid = 3")
+	path, out := scenario(t, "warmup = 0\nduration = '15s'\ntopology.routers = 5\ngame = { vision = 0.5, messages_per_step = 1 }\ngrouping.grid = 3")
 	for _, file := range files {
 		args := []string{path, "--set", "movement.file=" + file}
 		switch filepath.Base(filepath.Dir(file)) {

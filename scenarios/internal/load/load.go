@@ -71,10 +71,6 @@ func (l *Loader) Config(s *spec.Settings, replication int) (*setup.Config, error
 			return nil, fmt.Errorf("movement.file: %w", err)
 		}
 	}
-	if hosts != nil && len(hosts.hosts) < c.Game.Players {
-		return nil, fmt.Errorf("hosts.file: %s lists %d hosts, too few for %d players; add hosts or lower game.players",
-			hosts.path, len(hosts.hosts), c.Game.Players)
-	}
 	return &c, nil
 }
 

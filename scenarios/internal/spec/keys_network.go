@@ -12,6 +12,7 @@ import (
 const (
 	tenth = 100 * time.Millisecond
 	week  = 7 * 24 * time.Hour
+	month = 30 * 24 * time.Hour
 	year  = 365 * 24 * time.Hour
 )
 
@@ -26,10 +27,10 @@ func runKeys() []*key {
 			"With the replication's number, it decides all that is random."),
 		row(studyWide, "replications", integer(1, MaxRuns), func(s *Settings) *int { return &s.Replications },
 			"Runs of each combination. Each draws the topology, the placement and the movement anew."),
-		row(everyRun, "warmup", duration(0, year), func(s *Settings) *time.Duration { return &s.Warmup },
+		row(everyRun, "warmup", duration(0, month), func(s *Settings) *time.Duration { return &s.Warmup },
 			"Simulated first, and not counted."),
-		row(everyRun, "duration", duration(time.Microsecond, year), func(s *Settings) *time.Duration { return &s.Duration },
-			"Measured, after the warm-up."),
+		row(everyRun, "duration", duration(time.Microsecond, month), func(s *Settings) *time.Duration { return &s.Duration },
+			"Measured, after the warm-up. Both together are at most 30 days."),
 		row(everyRun, "fault", faults(), func(s *Settings) *[]Fault { return &s.NamedFaults },
 			"Links and routers that fail at set times."),
 	}
