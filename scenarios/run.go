@@ -177,19 +177,20 @@ func (r *runner) runAll(ctx context.Context, runs []int) error {
 		return errs[0]
 	}
 	var failures []error
-	failed := 0
+	failed, told := 0, map[string]bool{}
 	for i, err := range errs {
 		if err == nil {
 			continue
 		}
-		if failed++; failed <= 10 {
+		if failed++; !told[err.Error()] && len(told) < 10 {
+			told[err.Error()] = true
 			failures = append(failures, fmt.Errorf("%s: %w", r.describeRun(runs[i]), err))
 		}
 	}
 	if failed == 0 {
 		return nil
 	}
-	return fmt.Errorf("%d of %d runs failed:\n%w", failed, len(runs), errors.Join(failures...))
+	return fmt.Errorf("%d of %d runs failed, among them:\n%w", failed, len(runs), errors.Join(failures...))
 }
 
 func (r *runner) interruption(ctx context.Context) error {

@@ -248,6 +248,7 @@ var mistakes = []struct {
 	{"\n" + strings.Repeat("a.", 1e5) + "a = 1", "", "s.toml:2: a key is nested too deeply"},
 	{"[" + strings.Repeat(`"a".`, 1e5) + "a]", "", "nested too deeply"},
 	{"\ufeff[" + strings.Repeat(`a.`, 1e5) + "a]", "", "nested too deeply"},
+	{"a = [" + strings.Repeat("{a=1},", 1e5) + "]", "", "more than 150000 keys"},
 	{strings.Repeat("a.", 1e5), "", "nested too deeply"},
 	{`name = """a""""` + "\na = " + strings.Repeat("[", 1e6), "", "nested more than"},
 }

@@ -18,6 +18,7 @@ const MaxBytes = 4 << 20
 const (
 	maxDepth     = 8
 	maxKeyLength = 200
+	maxEntries   = 150_000 // keys, tables and lists together, each of which takes it a kilobyte
 )
 
 // document is a decoded TOML text.
@@ -46,9 +47,9 @@ func decode(path, text string) (*document, error) {
 	return d, nil
 }
 
-// checkShape refuses deep nesting and long keys before the decoder spends time on them.
+// checkShape refuses deep nesting, long keys and too many of them before the decoder spends time on them.
 func checkShape(text string) (line int, err error) {
-	var depth, length, dots int
+	var depth, length, dots, entries int
 	header, assigned := false, false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; c {
@@ -62,23 +63,29 @@ func checkShape(text string) (line int, err error) {
 		case '.':
 			dots++
 		case '[', '{':
-			depth, header = depth+1, !assigned
+			depth, header, entries = depth+1, !assigned, entries+1
 			length, dots = 0, 0
 		case '=', ']', '}', ',', '\n':
 			if (c == '=' || header) && length > maxKeyLength {
 				err = fmt.Errorf("a key is longer than %d bytes", maxKeyLength)
 			}
-			if c == ']' || c == '}' {
+			switch c {
+			case ']', '}':
 				depth = max(depth-1, 0)
+			case '=':
+				entries += 1 + dots
 			}
 			assigned = c == '=' || assigned && (c != '\n' || depth > 0)
 			length, dots, header = 0, 0, false
 		default:
 			length++
 		}
-		if depth > maxDepth {
+		switch {
+		case entries > maxEntries:
+			err = fmt.Errorf("more than %d keys, tables and lists; a large network belongs in topology.file", maxEntries)
+		case depth > maxDepth:
 			err = fmt.Errorf("lists and tables are nested more than %d deep", maxDepth)
-		} else if dots >= maxDepth && (depth > 0 || !assigned) {
+		case dots >= maxDepth && (depth > 0 || !assigned):
 			err = fmt.Errorf("a key is nested too deeply, with more than %d parts", maxDepth)
 		}
 		if err != nil {
