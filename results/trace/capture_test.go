@@ -25,7 +25,8 @@ func decode(t *testing.T, path string, fields ...string) (frames []frame) {
 	t.Helper()
 	checksums := []string{"ip.checksum.status", "udp.checksum.status", "igmp.checksum.status", "dvmrp.checksum.status", "pim.cksum.status"}
 	fields = append(append(fields, checksums...), "frame.protocols", "_ws.malformed", "_ws.expert.severity")
-	args := []string{"-n", "-r", path, "-o", "ip.check_checksum:TRUE", "-o", "udp.check_checksum:TRUE", "-T", "fields"}
+	// "-N n" takes names from the file alone, and asks no name server.
+	args := []string{"-N", "n", "-r", path, "-o", "ip.check_checksum:TRUE", "-o", "udp.check_checksum:TRUE", "-T", "fields"}
 	for _, field := range fields {
 		args = append(args, "-e", field)
 	}
@@ -73,7 +74,7 @@ func TestCaptureFields(t *testing.T) {
 		want frame
 	}{
 		{hop(event.GameUpdate, 128, link, red, event.Wire{From: ann, To: none, Hops: 1}),
-			frame{"ip.src": "10.0.0.2", "ip.dst": "239.1.0.0", "ip.ttl": "254", "udp.dstport": "52001", "frame.interface_name": "west--east"}},
+			frame{"ip.src": "10.0.0.2", "ip.dst": "239.1.0.0", "ip.src_host": "ann", "ip.dst_host": "red", "ip.ttl": "254", "udp.dstport": "52001", "frame.interface_name": "west--east"}},
 		{hop(event.SessionJoin, 40, westLAN, red, event.Wire{From: ann, To: bob}), frame{"ip.dst": "10.0.1.2", "frame.interface_name": "west/lan1"}},
 		{hop(event.IGMPQuery, 36, eastLAN, none, event.Wire{From: east, Duration: 25 * second, Robustness: 2, QueryInterval: 125 * second}),
 			frame{"ip.src": "10.0.1.1", "ip.dst": "224.0.0.1", "igmp.max_resp": "248", "igmp.qrv": "2", "igmp.qqic": "125"}},

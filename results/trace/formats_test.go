@@ -250,25 +250,21 @@ func TestFailedWriteIsAnError(t *testing.T) {
 	}
 }
 
-// BenchmarkWrite writes hops, the commonest and longest events, to a file.
-func BenchmarkWrite(b *testing.B) {
-	for _, extension := range extensions {
-		b.Run(extension[1:], func(b *testing.B) {
-			w, err := trace.Create([]string{filepath.Join(b.TempDir(), "trace"+extension)}, trace.Filter{})
-			must(b, err)
-			must(b, w.Begin(sampleWorld()))
-			e := sampleEvents()[5]
-			b.ReportAllocs()
-			b.ResetTimer()
-			for range b.N {
-				e.ID, e.Cause, e.Packet, e.Update = e.ID+1, e.ID, e.ID/32+1, e.ID&^31+1
-				e.Time, e.Arrival = e.Time+1237, e.Time+5*ms
-				if err := w.Record(&e); err != nil {
-					b.Fatal(err)
-				}
-			}
-			must(b, w.Close())
-			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "events/s")
-		})
+func TestEveryNameIsDocumented(t *testing.T) {
+	names := slices.Concat(schema.Columns[:], extensions)
+	for k := range event.Kinds {
+		names = append(names, k.String())
+	}
+	for m := event.GameUpdate; m < event.Messages; m++ {
+		names = append(names, m.String())
+	}
+	for r := event.Undiscovered; r < event.Reasons; r++ {
+		names = append(names, r.String())
+	}
+	page := contents(t, "../../docs/traces.md")
+	for _, name := range names {
+		if !strings.Contains(page, "`"+name+"`") {
+			t.Errorf("docs/traces.md does not describe %s", name)
+		}
 	}
 }

@@ -61,23 +61,20 @@ func shorten(name string) string {
 }
 
 func writeNames(out io.Writer, p *plan, names *schema.Names) error {
-	var block []byte
-	write := func(a address, name string) error {
-		block = appendNameBlock(block[:0], a, name)
-		_, err := out.Write(block)
-		return err
-	}
+	var blocks []byte
 	for i, name := range names.Nodes {
-		if err := write(p.nodes[i], name); err != nil {
-			return err
+		blocks = appendNameBlock(blocks, p.nodes[i], name)
+	}
+	for i, s := range p.world.Segments {
+		if s.B == event.None {
+			blocks = appendNameBlock(blocks, p.gateway(int32(i)), names.Node(s.A))
 		}
 	}
 	for i, name := range names.Groups {
-		if err := write(p.group(int32(i)), name); err != nil {
-			return err
-		}
+		blocks = appendNameBlock(blocks, p.group(int32(i)), name)
 	}
-	return nil
+	_, err := out.Write(blocks)
+	return err
 }
 
 // appendNameBlock adds a pcapng Name Resolution Block, which pcapgo cannot write.

@@ -44,7 +44,9 @@ func (w *Writer) Record(e *event.Event) error {
 	w.last = e.Time
 	w.scratch = appendMarks(w.scratch[:0], e)
 	for _, m := range w.scratch {
-		if m.group != event.None && !w.Group(m.group) || !m.kind.isState() && !w.Packet(e) {
+		// An earlier packet of a sender tells the page that its flood is over.
+		sentBefore := e.Time < w.From && m.kind == markData && m.node == m.source
+		if m.group != event.None && !w.Group(m.group) || !m.kind.isState() && !sentBefore && !w.Packet(e) {
 			continue
 		}
 		if e.Time < w.From {

@@ -47,7 +47,10 @@ function narrate() {
 function quietCaption() {
   const who = view.sender === NONE ? "any sender" : nameOf(view.sender), group = groupName(view.group);
   if (!story.hasData) return [`This page has no packet from ${who} to ${group}.`, "Pick another sender or group."];
-  return [`Following packets from ${who} to ${group}.`, "They travel along the blue links. Press Play, or step from one event to the next."];
+  if (!hosts.some(host => view.isSending(host))) {
+    return [`No packets are flowing from ${who} to ${group} just now.`, "Press Play, or step from one event to the next."];
+  }
+  return [`Following packets from ${who} to ${group}.`, "They travel along the forwarding links, to every member."];
 }
 
 const isSlow = () => $("slow").checked && view.moving.some(m => kinds[m.type].slow);
@@ -167,7 +170,7 @@ function start() {
   $("player").onchange = () => selectSender(Number($("player").value));
   $("area").onclick = clickArea;
   $("network").onclick = event => {
-    const host = clicked(event, hosts.map(h => [h, layout.spots[h]]));
+    const host = clicked(event, shownHosts(view).map(h => [h, layout.spots[h]]));
     if (host !== undefined) selectSender(host);
   };
   addEventListener("keydown", pressKey);

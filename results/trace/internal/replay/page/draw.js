@@ -67,10 +67,17 @@ function drawHost(g, p, radius, member, sender, role = "player") {
   shape(g, role === "player" ? "circle" : "square", p, radius, sender ? colours.data : member ? colours.member : "#fff", member || sender ? colours.ink : colours.grey);
 }
 
-function drawPacket(g, p, type, labelled) {
+function drawNewcomer(g, p, labelled) {
+  shape(g, "circle", p, 10, null, colours.graft);
+  if (labelled) label(g, "just joined", { x: p.x, y: p.y - 21 }, colours.graft, "bold 13px");
+}
+
+// drawPacket points the way if it is given a heading.
+function drawPacket(g, p, type, labelled, heading) {
   const kind = kinds[type];
+  if (kind.slow && heading !== undefined) shape(g, "triangle", toward(p, heading, 16), 5, kind.colour, "#fff", heading);
   shape(g, kind.shape, p, kind.slow ? 8 : 6, kind.colour, "#fff");
-  if (labelled && kind.label) label(g, kind.label, { x: p.x, y: p.y - 19 }, kind.colour, "bold 14px");
+  if (labelled && kind.label) label(g, kind.label, Math.abs(Math.sin(heading)) > 0.8 ? { x: p.x + 34, y: p.y } : { x: p.x, y: p.y - 20 }, kind.colour, "bold 14px");
 }
 
 // areaFrame maps the unit square, with y upward, into the middle of a canvas.
@@ -105,7 +112,8 @@ function drawArea(view) {
   for (const [node, at] of view.places) {
     const p = frame.place(at.x, at.y);
     drawHost(g, p, few ? 6 : 3, view.members.has(node), view.isSender(node));
-    if (few || node === view.sender) label(g, nameOf(node), { x: p.x, y: p.y + 17 }, colours.ink);
+    if (few || node === view.sender) label(g, nameOf(node), { x: p.x, y: p.y + 20 }, colours.ink);
+    if (view.justJoined(node)) drawNewcomer(g, p, few);
   }
   for (const m of view.crosses) {
     const at = m.type === "miss" && view.places.get(m.node);
@@ -115,7 +123,7 @@ function drawArea(view) {
 
 // layOut places the routers, and fans each one's hosts into the widest gap between its links.
 function layOut(width, height) {
-  const radius = Math.max(2, Math.min(13, 75 / Math.sqrt(routers.length))), reach = radius * 3.3, margin = reach + 26;
+  const radius = Math.max(2, Math.min(13, 75 / Math.sqrt(routers.length))), reach = radius * (crowded ? 2.2 : 3.3), margin = reach + (crowded ? 10 : 38);
   const scale = axis => {
     const values = routers.map(r => nodes[r].place[axis]);
     const low = values.reduce((a, b) => Math.min(a, b)), high = values.reduce((a, b) => Math.max(a, b));
@@ -143,12 +151,16 @@ function layOut(width, height) {
 
 let layout = {};
 
+// shownHosts leaves out those of a crowd that have no part in the tree.
+const crowded = hosts.length > 60;
+const shownHosts = view => hosts.filter(host => !crowded || view.members.has(host) || view.isSender(host) || nodes[host].role !== "player");
+
 // ends lists where a hop is going: the next router, or those on a LAN who want it.
 function ends(view, m) {
   if (!isLAN(m.segment)) return [m.peer];
   if (nodes[m.node].role !== "router") return [nodes[m.node].router];
   const listeners = layout.onLAN[m.segment].filter(host => view.members.has(host));
-  return listeners.length && isData(m) ? listeners : layout.onLAN[m.segment];
+  return crowded || listeners.length && isData(m) ? listeners : layout.onLAN[m.segment];
 }
 
 function drawNetwork(view) {
@@ -156,7 +168,7 @@ function drawNetwork(view) {
   if (layout.width !== g.width || layout.height !== g.height) layout = layOut(g.width, g.height);
   const { spots, radius } = layout, width = Math.max(1.5, radius / 3.2), counts = { forwarding: 0, pruned: 0 };
   for (const [a, b] of run.segments) if (b !== NONE) line(g, spots[a], spots[b], colours.faint, width / 2);
-  for (const host of hosts) line(g, spots[host], spots[nodes[host].router], view.isSender(host) ? colours.data : colours.faint, width / 2);
+  for (const host of shownHosts(view)) line(g, spots[host], spots[nodes[host].router], view.isSender(host) ? colours.data : colours.faint, width / 2);
   for (const port of view.ports.values()) {
     const status = view.status(port), from = spots[port.from];
     if (!status) continue;
@@ -164,7 +176,7 @@ function drawNetwork(view) {
       drawBranch(g, from, spots[run.segments[port.segment].find(end => end !== port.from)], status, width);
       counts[status === "pruned" ? "pruned" : "forwarding"]++;
     } else if (status !== "pruned") {
-      for (const host of layout.onLAN[port.segment]) if (view.members.has(host)) line(g, from, spots[host], colours.igmp, width / 2);
+      for (const host of layout.onLAN[port.segment]) if (view.members.has(host)) line(g, from, spots[host], colours.data, width / 2);
     }
   }
   drawNodes(g, view);
@@ -174,10 +186,11 @@ function drawNetwork(view) {
 
 function drawNodes(g, view) {
   const { spots, radius } = layout;
-  for (const host of hosts) {
-    drawHost(g, spots[host], Math.max(2, radius * (hosts.length > 60 ? 0.25 : 0.46)), view.members.has(host), view.isSender(host), nodes[host].role);
+  for (const host of shownHosts(view)) {
+    drawHost(g, spots[host], Math.max(2, radius * (crowded ? 0.3 : 0.46)), view.members.has(host), view.isSender(host), nodes[host].role);
+    if (view.justJoined(host)) drawNewcomer(g, spots[host], false);
     const home = spots[nodes[host].router];
-    if (hosts.length <= 40 || host === view.sender) label(g, nameOf(host), toward(spots[host], bearing(home, spots[host]), 21), colours.ink);
+    if (!crowded || host === view.sender) label(g, nameOf(host), toward(spots[host], bearing(home, spots[host]), 21), colours.ink);
   }
   for (const r of routers) {
     shape(g, "circle", spots[r], radius, "#fff", colours.ink);
@@ -193,7 +206,10 @@ function drawTraffic(g, view) {
   for (const m of view.crosses) cross(g, m.type === "miss" || m.segment === NONE || isLAN(m.segment) ? spots[m.node] : middle(m.segment));
   const labelled = view.moving.filter(m => kinds[m.type].label).length <= 12;
   for (const m of view.moving) {
-    for (const end of ends(view, m)) drawPacket(g, between(spots[m.node], spots[end], (view.time - m.at) / m.took), m.type, labelled);
+    for (const end of ends(view, m)) {
+      const from = spots[m.node], to = spots[end];
+      drawPacket(g, between(from, to, (view.time - m.at) / m.took), m.type, labelled, bearing(from, to));
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 // The run, and the state of one group's trees at one time. Times are in microseconds.
 "use strict";
 const NONE = -1, SECOND = 1e6;
+const RECENT = 1.2 * SECOND; // how long a packet keeps its sender and its links lit
 const $ = id => document.getElementById(id);
 const run = JSON.parse($("run").textContent);
 const nodes = run.nodes;
@@ -20,17 +21,24 @@ const marks = run.marks.map(([at, type, node, peer, segment, group, source, a, b
 });
 const endOfRun = marks.reduce((end, m) => Math.max(end, m.at + m.took), run.end);
 
-// Under DVMRP the first packet of a tree is its flood, unless the page starts after it.
+// Under DVMRP the first packet of a tree is its flood. Marks from before the page starts have a negative time.
 if (floods) {
   const firstPackets = new Map();
   for (const m of marks) {
     if (m.source === NONE) continue;
     const key = `${m.group} ${rootOf(m.source)}`;
-    if (!firstPackets.has(key)) firstPackets.set(key, m.type === "data" ? m.packet : NONE);
+    if (!firstPackets.has(key)) firstPackets.set(key, m.type === "data" && m.at >= 0 ? m.packet : NONE);
     if (m.type === "data" && firstPackets.get(key) === m.packet) m.type = "flood";
   }
 }
 const isData = m => m.type === "data" || m.type === "flood" || m.type === "register";
+
+// Players take their first steps at different times, but are there from the start.
+const firstPlaces = new Map();
+for (const m of marks.toReversed()) {
+  if (m.type === "move") firstPlaces.set(m.node, { x: m.x, y: m.y });
+  if (m.type === "absent") firstPlaces.delete(m.node);
+}
 
 // A View holds the marks of one group, from one sender's tree or (NONE) from all.
 class View {
@@ -48,7 +56,7 @@ class View {
 
   rewind() {
     Object.assign(this, {
-      time: -Infinity, next: 0, moving: [], crosses: [], places: new Map(), members: new Set(),
+      time: -Infinity, next: 0, moving: [], crosses: [], places: new Map(firstPlaces), members: new Map(),
       lastSent: new Map(), ports: new Map(), downLinks: new Set(), downRouters: new Set(),
     });
   }
@@ -66,7 +74,7 @@ class View {
     switch (m.type) {
       case "move": this.places.set(m.node, { x: m.x, y: m.y, from: this.places.get(m.node)?.move, move: m }); break;
       case "absent": this.places.delete(m.node); break;
-      case "join": this.members.add(m.node); break;
+      case "join": this.members.set(m.node, m.at); break;
       case "leave": this.members.delete(m.node); break;
       case "up": case "down": Object.assign(this.branch(m), { state: m.type, changed: m.at, carried: -Infinity }); break;
       case "fault": case "repair": this.applyFault(m); break;
@@ -113,15 +121,24 @@ class View {
       if (b.state === "up" && !(root === NONE && overridden)) {
         if (within(b.changed, SECOND)) return "grafted";
         status = "forwarding";
-      } else if (within(b.carried, 1.2 * SECOND)) status = "forwarding";
+      } else if (within(b.carried, RECENT)) status = "forwarding";
       // Only DVMRP routers remember a prune.
       else if (b.state === "down" && (floods || within(b.changed, 2 * SECOND))) status ||= "pruned";
     }
     return status;
   }
 
+  justJoined(node) {
+    const since = this.members.get(node);
+    return since >= 0 && this.time - since < SECOND / 2 && node !== this.sender;
+  }
+
+  isSending(node) {
+    return this.time - this.lastSent.get(node) < RECENT;
+  }
+
   isSender(node) {
-    return this.sender === NONE ? this.time - this.lastSent.get(node) < 1.2 * SECOND : node === this.sender;
+    return this.sender === NONE ? this.isSending(node) : node === this.sender;
   }
 }
 

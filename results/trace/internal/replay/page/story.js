@@ -28,17 +28,17 @@ const kinds = {
   prune: {
     colour: colours.prune, shape: "square", label: "prune", slow: true,
     tell: m => `Prune: ${nameOf(m.node)} tells ${nameOf(m.peer)} to stop sending it ${groupName(m.group)}.`,
-    lesson: "A router with no member behind it cuts itself off the tree. If that leaves the router before it with no one to serve, that one prunes too.",
+    lesson: "A router with no member behind it cuts itself off the tree. If the router before it now serves no one, that one prunes too.",
   },
   graft: {
     colour: colours.graft, shape: "diamond", label: "graft", slow: true,
     tell: m => `Graft: ${nameOf(m.node)} asks ${nameOf(m.peer)} to send it ${groupName(m.group)} again.`,
-    lesson: "A new member has appeared behind a pruned link. The graft undoes the prunes, hop by hop toward the sender, until it meets the tree. Then packets flow again.",
+    lesson: "A member has appeared behind a pruned link. The graft undoes the prunes, hop by hop toward the sender, until it meets the tree.",
   },
   pimJoin: {
     colour: colours.graft, shape: "diamond", label: "join", slow: true,
     tell: m => `Join: ${nameOf(m.node)} asks ${nameOf(m.peer)} for a branch of ${treeName(m)}.`,
-    lesson: "PIM sends nothing unasked. A join goes hop by hop toward the rendezvous point or the sender until it meets the tree, and is repeated to keep the branch.",
+    lesson: "PIM sends nothing unasked. A join goes hop by hop toward the tree's root until it meets the tree, and is repeated to keep the branch.",
   },
   pimPrune: {
     colour: colours.prune, shape: "square", label: "prune", slow: true,
