@@ -57,6 +57,10 @@ func (ps peers) publish(u *delivery.Update) {
 func (ps peers) Hear(p *ipnet.Packet, members []ipnet.Member) {
 	u, via := ps.ledger.At(p.Body), delivery.ViaPacket(p)
 	units := ps.formOf(u).receive
+	if u.News && ps.heard != nil { // the news may make a member leave this very group
+		ps.hearers = append(ps.hearers[:0], members...)
+		members = ps.hearers
+	}
 	var grades delivery.Grades
 	for _, m := range members {
 		if m.Host == p.Source { // its own copy never leaves the machine

@@ -30,6 +30,7 @@ type system struct {
 	machines []machine
 	// heard is called after a player has taken in an update.
 	heard    func(p host, u *delivery.Update, g group)
+	hearers  []ipnet.Member
 	waiting  flat.Slab[intake]
 	takeLate engine.Handler
 	sessions

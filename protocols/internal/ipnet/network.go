@@ -57,7 +57,7 @@ const Anywhere Router = -2
 
 // Application is what the hosts run.
 type Application interface {
-	// Hear hands a multicast packet to a LAN's members. It must not change that group's membership.
+	// Hear hands a multicast packet to a LAN's members. The slice changes if one of them leaves.
 	Hear(p *Packet, members []Member)
 	// Receive hands a unicast packet to its destination.
 	Receive(p *Packet)

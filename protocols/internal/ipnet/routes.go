@@ -84,16 +84,17 @@ func (n *Network) reconverge() {
 			continue
 		}
 		t := n.tables[root]
+		// Upstreams come first: a router tells a new one how it stands in any case, and must not do so twice.
+		for at, port := range old.Upstream {
+			if port != t.Upstream[at] {
+				n.upstreamChanged(Router(root), Router(at), port)
+			}
+		}
 		for w := range old.Dependents {
 			old.Dependents[w] ^= t.Dependents[w]
 		}
 		for port := range old.Dependents.All() {
 			n.dependentChanged(Router(root), port)
-		}
-		for at, port := range old.Upstream {
-			if port != t.Upstream[at] {
-				n.upstreamChanged(Router(root), Router(at), port)
-			}
 		}
 	}
 }

@@ -1,0 +1,205 @@
+package protocols
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"graftsim/protocols/event"
+	"graftsim/protocols/internal/dvmrp"
+	"graftsim/protocols/internal/ipnet"
+	"graftsim/protocols/setup"
+	"graftsim/topology/arena"
+)
+
+var (
+	firstSeed = flag.Uint64("first-seed", 0, "the campaign's first seed")
+	seeds     = flag.Uint64("seeds", 300, "how many seeds the campaign runs")
+)
+
+// TestCampaign verifies random maps, churn, loss and faults over every protocol and architecture.
+func TestCampaign(t *testing.T) {
+	t.Parallel()
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		c := campaignConfig(t, seed)
+		if _, err := Run(t.Context(), c, Options{}); err != nil {
+			t.Errorf("seed %d (%s, %s, IGMPv%d, script %t): %v",
+				seed, c.Multicast.Protocol, c.Multicast.Routing, c.IGMPVersion(), c.Script != nil, err)
+		}
+	}
+}
+
+func campaignConfig(t testing.TB, seed uint64) *setup.Config {
+	r := newRandom(seed)
+	c := setup.Default()
+	c.Seed, c.Verify, c.Network = seed, true, randomMap(t, 2+r.IntN(16), seed)
+	c.Warmup, c.Duration = 0, time.Duration(10+r.IntN(30))*time.Second
+	loss := pick(r, 0, 0, 0.02, 0.2)
+	for i := range c.Network.Links {
+		c.Network.Links[i].Delay, c.Network.Links[i].Loss = time.Duration(r.IntN(40_000))*time.Microsecond, loss
+	}
+	c.Hosts.Loss, c.Hosts.PerLAN = pick(r, 0, loss), pick(r, 0, 0, 1, 2)
+	c.Routers.ControlDelay, c.Routers.ControlQueue = pick(r, 0, 0, 2*time.Millisecond), pick(r, 3, 1000)
+	c.Routers.MaxEntries = pick(r, 0, 0, 0, 0, 0, 0, 0, 6)
+	c.Multicast.Protocol = pick(r, append(allProtocols(), setup.ProtocolDVMRP, setup.ProtocolPIMSM)...)
+	if r.IntN(3) == 0 {
+		c.Multicast.Routing, c.Routers.ControlQueue = setup.DistanceVector, 1000
+	}
+	c.Multicast.DetectionDelay = pick(r, 0, 50*time.Millisecond, 3*time.Second)
+	c.IGMP.Version, c.IGMP.FastLeave = pick(r, 2, 3), r.IntN(3) == 0
+	c.DVMRP.PruneLifetime = pick(r, 2*time.Hour, 2*time.Hour, 12*time.Second)
+	c.PIM.SPTSwitch = pick(r, setup.FirstPacket, setup.FirstPacket, setup.Never)
+	if r.IntN(2) == 0 {
+		randomScript(&c, r)
+	} else {
+		randomGame(&c, r)
+	}
+	randomFaults(&c, r)
+	return &c
+}
+
+func randomGame(c *setup.Config, r *rand.Rand) {
+	c.Game.Players, c.Game.MessagesPerStep, c.Game.Phase = 2+r.IntN(10), 2, pick(r, setup.Staggered, setup.Lockstep)
+	c.Game.Vision, c.Game.Movement.Move = arena.Uniform(0.1, 0.4), arena.Constant(0.15)
+	if r.IntN(3) == 0 {
+		c.Game.Movement.Online, c.Game.Movement.Offline = 8*time.Second, 3*time.Second
+	}
+	g := &c.Grouping
+	g.Strategy, g.Grid, g.Shape = pick(r, allStrategies()...), 1+r.IntN(3), pick(r, setup.Square, setup.Hexagon)
+	g.Listen, g.Linger, g.Margin = pick(r, setup.ListenVisible, setup.ListenHome), pick(r, 0, 1500*time.Millisecond), pick(r, 0, 0.1)
+	g.FarEvery, g.Crowd, g.Groups, g.SwitchRate = pick(r, 1, 1, 3), 2, 4, 0.1
+	if r.IntN(2) == 0 {
+		pick(r, allForms()...).apply(c)
+	}
+	c.Architecture.PlayerCPU, c.Architecture.ServerCPU = pick(r, 0, time.Millisecond), pick(r, 0, time.Millisecond)
+}
+
+// randomScript has bursts of joins and leaves within a round trip of each other, where protocols race.
+func randomScript(c *setup.Config, r *rand.Rand) {
+	s := &setup.Script{Groups: []string{"any", "mixed", "specific"}}
+	for h := range 3 + r.IntN(8) {
+		s.Hosts = append(s.Hosts, fmt.Sprint("h", h))
+	}
+	c.Duration *= time.Duration(pick(r, 1, 10))
+	for range 60 {
+		at := time.Duration(r.Int64N(int64(c.Duration)))
+		a := setup.Action{Host: r.Int32N(int32(len(s.Hosts))), Group: r.Int32N(3), Source: setup.AnySource}
+		if a.Group == 2 || a.Group == 1 && r.IntN(2) == 0 {
+			a.Source = r.Int32N(3)
+		}
+		for range 1 + r.IntN(4) {
+			at += time.Duration(r.IntN(30)) * pick(r, time.Millisecond, 100*time.Millisecond)
+			a.At, a.Verb = at, pick(r, setup.Join, setup.Leave)
+			send := setup.Action{At: at + time.Duration(r.IntN(50))*time.Millisecond, Host: r.Int32N(3), Group: a.Group, Verb: setup.Send, Bytes: 100}
+			s.Actions = append(s.Actions, a, send)
+		}
+	}
+	slices.SortStableFunc(s.Actions, func(a, b setup.Action) int { return cmp.Compare(a.At, b.At) })
+	c.Script = s
+}
+
+func randomFaults(c *setup.Config, r *rand.Rand) {
+	for range r.IntN(4) {
+		f := setup.Fault{At: time.Duration(r.Int64N(int64(c.Duration))), Link: -1, Router: -1}
+		f.Duration = pick(r, 0, 20*time.Millisecond, 2*time.Second, 15*time.Second, 50*time.Second)
+		if r.IntN(2) == 0 {
+			f.Link = r.IntN(len(c.Network.Links))
+		} else {
+			f.Router = r.IntN(len(c.Network.Routers))
+		}
+		c.Faults = append(c.Faults, f)
+	}
+	if r.IntN(5) == 0 {
+		c.RandomFaults = setup.RandomFaults{LinkUptime: 2 * c.Duration, RouterUptime: 4 * c.Duration, Repair: 4 * time.Second}
+	}
+}
+
+// TestCheckerCatchesPlantedBugs breaks one thing at a time, and expects the campaign to say what.
+func TestCheckerCatchesPlantedBugs(t *testing.T) {
+	t.Parallel()
+	ignore := func(m event.Message) func(*simulation) {
+		return func(s *simulation) { s.net.HandleControl(m, func(*ipnet.Packet, ipnet.Port) {}) }
+	}
+	wrap := func(with func(ipnet.Forwarder, *ipnet.Network) ipnet.Forwarder) func(*simulation) {
+		return func(s *simulation) { s.net.Forwarder = with(s.net.Forwarder, s.net) }
+	}
+	for name, bug := range map[string]struct {
+		protocol setup.Protocol
+		plant    func(*simulation)
+		report   string
+	}{
+		"no graft retry": {setup.ProtocolDVMRP, func(s *simulation) {
+			timers := s.config.DVMRP
+			timers.GraftRetry = 1000 * time.Hour
+			s.dvmrp = dvmrp.Start(s.net, &timers)
+		}, "does not reach the member"},
+		"prunes ignored":         {setup.ProtocolDVMRP, ignore(event.DVMRPPrune), "serves nobody"},
+		"graft acks ignored":     {setup.ProtocolDVMRP, ignore(event.DVMRPGraftAck), "outlive"},
+		"IGMP reports ignored":   {setup.ProtocolDVMRP, ignore(event.IGMPReport), "does not reach the member"},
+		"PIM hellos ignored":     {setup.ProtocolPIMSM, ignore(event.PIMHello), "does not reach the member"},
+		"PIM leaves ignored":     {setup.ProtocolPIMSM, wrap(func(f ipnet.Forwarder, _ *ipnet.Network) ipnet.Forwarder { return deaf{f} }), "has no member"},
+		"packets sent twice":     {setup.ProtocolIdeal, wrap(func(f ipnet.Forwarder, n *ipnet.Network) ipnet.Forwarder { return stutter{f, n} }), "duplicated"},
+		"packets sent back":      {setup.ProtocolIdeal, wrap(func(f ipnet.Forwarder, n *ipnet.Network) ipnet.Forwarder { return echo{f, n} }), "looped"},
+		"a packet is never sent": {setup.ProtocolIdeal, func(s *simulation) { s.net.NewControl(event.DVMRPPrune, event.Tree, 40).Counted = false }, "unaccounted"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for seed := range uint64(100) {
+				c := campaignConfig(t, seed)
+				c.Multicast.Protocol, c.Multicast.Routing = bug.protocol, setup.Converged
+				s := newSimulation(c)
+				if err := s.start(nil); err != nil {
+					t.Fatal(err)
+				}
+				var err error
+				if c.UsesMulticast() {
+					bug.plant(s)
+					err = s.run(t.Context(), nil)
+				}
+				s.net.Sim.Close()
+				if err != nil && strings.Contains(err.Error(), bug.report) {
+					return
+				}
+			}
+			t.Errorf("no seed reported %q", bug.report)
+		})
+	}
+}
+
+type deaf struct{ ipnet.Forwarder }
+
+func (d deaf) Listen(lan ipnet.Port, g ipnet.Group, source ipnet.Host, on bool) {
+	if on {
+		d.Forwarder.Listen(lan, g, source, on)
+	}
+}
+
+type stutter struct {
+	ipnet.Forwarder
+	net *ipnet.Network
+}
+
+func (s stutter) Forward(c ipnet.Copy, in ipnet.Port) {
+	s.Forwarder.Forward(c, in)
+	if s.net.LANAt(in) != ipnet.None {
+		s.Forwarder.Forward(c, in)
+	}
+}
+
+// echo bounces each packet to and fro on its first link for a while.
+type echo struct {
+	ipnet.Forwarder
+	net *ipnet.Network
+}
+
+func (e echo) Forward(c ipnet.Copy, in ipnet.Port) {
+	if e.net.LANAt(in) != ipnet.None {
+		e.Forwarder.Forward(c, in)
+	} else if c.Packet.Serial++; c.Packet.Serial < 10 {
+		e.net.SendOn(c, int32(in/64), in.Bit(int32(in/64)))
+	}
+}

@@ -1,0 +1,62 @@
+package flat
+
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func TestMapAgreesWithBuiltIn(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 0))
+	for _, keys := range []int32{3, 40, 1000} {
+		var m Map[int32, int]
+		twin := map[int32]int{}
+		for i := range 5000 {
+			switch key, dice := r.Int32N(keys), r.IntN(100); {
+			case dice == 0:
+				m.DeleteFunc(func(_ int32, v *int) bool { return *v%3 == 0 })
+				maps.DeleteFunc(twin, func(_ int32, v int) bool { return v%3 == 0 })
+			case dice < 30:
+				m.Delete(key)
+				delete(twin, key)
+			default:
+				v, added := m.Put(key)
+				if old, had := twin[key]; added == had || *v != old {
+					t.Fatalf("Put(%d) = %d, %t; the twin has %d, %t", key, *v, added, old, had)
+				}
+				*v, twin[key] = i, i
+			}
+			key := r.Int32N(keys)
+			if want, has := twin[key]; (m.Get(key) != nil) != has || has && *m.Get(key) != want || m.Len() != len(twin) {
+				t.Fatalf("key %d differs after %d changes", key, i)
+			}
+		}
+		if got, want := slices.Sorted(slices.Values(m.Keys(nil))), slices.Sorted(maps.Keys(twin)); !slices.Equal(got, want) {
+			t.Errorf("keys are %v, want %v", got, want)
+		}
+	}
+}
+
+func TestSlabRecordsStayPutAndAreReused(t *testing.T) {
+	var s Slab[int]
+	id, first := s.Take()
+	for range 10 * chunkSize {
+		s.Take()
+	}
+	s.Free(id)
+	if again, record := s.Take(); again != id || record != first || s.Len() != 10*chunkSize+1 {
+		t.Errorf("took record %d of %d, want the freed one", again, s.Len())
+	}
+}
+
+func TestBits(t *testing.T) {
+	b := NewBits[int32](130)
+	for _, i := range []int32{129, 0, 64, 63, 7} {
+		b.Set(i, true)
+	}
+	b.Set(7, false)
+	if got := slices.Collect(b.All()); !slices.Equal(got, []int32{0, 63, 64, 129}) || b.Has(7) || !b.Has(64) {
+		t.Errorf("the set is %v", got)
+	}
+}
