@@ -176,7 +176,7 @@ func TestWhoSeesAnotherGetsItsUpdates(t *testing.T) {
 		c.Game.Movement.Model = pick(r, arena.RandomWalk, arena.Hotspots, arena.Parties)
 		pick(r, allForms()...).apply(c)
 		g := &c.Grouping
-		g.Strategy, g.Grid, g.Shape = allStrategies()[seed%5], 1+r.IntN(8), pick(r, setup.Square, setup.Hexagon)
+		g.Strategy, g.Grid, g.Shape = allStrategies()[int(seed)%len(allStrategies())], 1+r.IntN(8), pick(r, setup.Square, setup.Hexagon)
 		g.Listen, g.Linger, g.Margin = pick(r, setup.ListenVisible, setup.ListenHome), pick(r, 0, time.Second), pick(r, 0, 0.05)
 		g.FarEvery, g.Crowd = pick(r, 1, 1, 2, 3), 4
 		if problem := unexplainedMiss(t, c); problem != "" {

@@ -74,7 +74,7 @@ func reflectorRouters(c *setup.Config) []int {
 }
 
 // SourceOf returns the only host that multicasts to a group, or AnySource.
-func SourceOf(n *ipnet.Network, groups *grouping.Manager, g group) host {
+func SourceOf(n *ipnet.Network, groups *grouping.Manager, g ipnet.Group) ipnet.Host {
 	if n.Config.Architecture.Kind == setup.Federated {
 		return reflectorOf(n, g)
 	}

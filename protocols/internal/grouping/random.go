@@ -22,7 +22,7 @@ func newRandom(t *Table) Strategy {
 	// Dealing round makes the groups as equal as can be, and swapping mixes them without changing a size.
 	for p := range players {
 		for i := range h {
-			r.slots[p] = append(r.slots[p], Group((p*h+i)%t.Grouping.Groups))
+			r.slots[p] = append(r.slots[p], Group((p*h+i)%t.Groups))
 		}
 		r.streams[p] = t.Seed.Stream(fmt.Sprint("switches ", p))
 	}

@@ -16,11 +16,10 @@ import (
 
 // IP sizes, with the Router Alert option.
 const (
-	v2Bytes       = 32
-	v3QueryBytes  = 36
-	v3ReportBytes = 32
-	recordBytes   = 8
-	sourceBytes   = 4
+	messageBytes = 32 // all of version 2's, and a version 3 report before its records
+	v3QueryBytes = 36
+	recordBytes  = 8
+	sourceBytes  = 4
 )
 
 // timing holds the settings with their derived values (§8 of both RFCs).
@@ -85,8 +84,8 @@ func (p *Protocol) SettleTime() time.Duration {
 	return t.membership + t.QueryInterval + t.lastMember + time.Duration(t.Robustness)*(t.UnsolicitedInterval+t.StartupQueryInterval)
 }
 
-func (b *base) newMessage(m event.Message, bytes int, g ipnet.Group) *ipnet.Packet {
-	p := b.net.NewControl(m, event.Membership, bytes)
+func (b *base) newMessage(m event.Message, g ipnet.Group) *ipnet.Packet {
+	p := b.net.NewControl(m, event.Membership, messageBytes)
 	p.Group = g
 	return p
 }

@@ -74,7 +74,7 @@ func (r *routers) queryAll(lan int32) {
 }
 
 func (r *routers) query(lan ipnet.LAN, g ipnet.Group, within time.Duration, sources []int32, suppress bool) {
-	p := r.newMessage(event.IGMPQuery, v2Bytes, g)
+	p := r.newMessage(event.IGMPQuery, g)
 	p.Duration = within
 	if r.Version == 3 {
 		w := p.Lists()

@@ -55,7 +55,7 @@ func (v *v2Hosts) change(h ipnet.Host, g ipnet.Group, _ ipnet.Host, on bool) {
 		return
 	}
 	if m.reportedLast {
-		v.net.HostSend(h, v.newMessage(event.IGMPLeave, v2Bytes, g), 0)
+		v.net.HostSend(h, v.newMessage(event.IGMPLeave, g), 0)
 	}
 	v.timers.Stop(*id)
 	v.members.Free(*id)
@@ -64,7 +64,7 @@ func (v *v2Hosts) change(h ipnet.Host, g ipnet.Group, _ ipnet.Host, on bool) {
 
 func (v *v2Hosts) report(m *v2Member) {
 	m.reportedLast = true
-	v.net.HostSend(m.host, v.newMessage(event.IGMPReport, v2Bytes, m.group), 0)
+	v.net.HostSend(m.host, v.newMessage(event.IGMPReport, m.group), 0)
 }
 
 func (v *v2Hosts) expire(id int32) {

@@ -187,7 +187,7 @@ func (v *v3Hosts) addSources(t event.RecordType, g ipnet.Group, sources []int32)
 
 // add notes a record for the next send, split if its sources would not fit a packet (§4.2.16).
 func (v *v3Hosts) add(t event.RecordType, g ipnet.Group, sources []int32) {
-	most := (v.net.Config.MTU - v3ReportBytes - recordBytes) / sourceBytes
+	most := (v.net.Config.MTU - messageBytes - recordBytes) / sourceBytes
 	for {
 		count := min(len(sources), most)
 		v.records = append(v.records, event.Record{Type: t, Group: int32(g), Sources: slices.Clone(sources[:count])})
@@ -200,7 +200,7 @@ func (v *v3Hosts) add(t event.RecordType, g ipnet.Group, sources []int32) {
 // send packs the noted records into as few reports as the MTU allows.
 func (v *v3Hosts) send(h ipnet.Host, about ipnet.Group) {
 	for rest := v.records; len(rest) > 0; {
-		p := v.newMessage(event.IGMPReport, v3ReportBytes, about)
+		p := v.newMessage(event.IGMPReport, about)
 		list := p.Lists()
 		for ; len(rest) > 0; rest = rest[1:] {
 			size := int(p.Bytes) + recordBytes + sourceBytes*len(rest[0].Sources)

@@ -97,7 +97,9 @@ func (n *Network) inspect(p *Packet) {
 	for _, h := range p.hops[1:] {
 		for a := h.parent; a > 0; a = p.hops[a].parent {
 			if p.hops[a].port == h.port && p.hops[a].bytes == h.bytes {
-				n.violation(p, "looped through router "+n.routerName(h.port))
+				if !n.routesLoop(p, n.ports[h.port].router) {
+					n.violation(p, "looped through router "+n.routerName(h.port))
+				}
 				return
 			}
 		}
@@ -106,6 +108,20 @@ func (n *Network) inspect(p *Packet) {
 	if p.To == None && (n.Rendezvous == None || n.settledSince(p)) {
 		n.inspectFrames(p)
 	}
+}
+
+// routesLoop reports whether learned routes lead in a circle from a router to a
+// packet's unicast destination, as they may until the next report after a lost one.
+func (n *Network) routesLoop(p *Packet, at Router) bool {
+	root := p.toRouter
+	if p.To != None {
+		root = n.HomeOf(p.To)
+	}
+	if !n.learned || root == None {
+		return false
+	}
+	upstream := n.Table(root).Upstream
+	return !n.anyOnPath(root, at, func(r Router) bool { return upstream[r] == None })
 }
 
 func (n *Network) settledSince(p *Packet) bool {

@@ -104,8 +104,6 @@ func (p *Packet) pool() int {
 	return 0
 }
 
-func (s *packetStore) live() int { return len(s.all) - len(s.free[0]) - len(s.free[1]) }
-
 func (n *Network) newPacket(pool int, m event.Message, class event.Class, bytes int) *Packet {
 	s := &n.packets
 	if len(s.free[pool]) == 0 {
