@@ -141,7 +141,11 @@ func (a *Analysis) outcomes(contests []contest, once bool) string {
 		for _, c := range same {
 			lowest = append(lowest, c.order[0])
 		}
-		parts = append(parts, a.outcome(same[0], once, true)+a.where(lowest))
+		where := a.where(lowest)
+		if len(groups) > 1 {
+			where = " (" + strings.TrimSpace(where) + ")"
+		}
+		parts = append(parts, a.outcome(same[0], once, true)+where)
 	}
 	if len(groups) > most {
 		parts = append(parts, "the rest vary")

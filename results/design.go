@@ -185,8 +185,6 @@ func (d *design) places(key string) int {
 	return len(seen)
 }
 
-func (d *design) axisIsSize() bool { return slices.Contains(sizeKeys, d.axis) }
-
 // short is a key without its section, where that leaves it unique and clear.
 func (d *design) short(key string) string {
 	name := key[strings.LastIndex(key, ".")+1:]
@@ -239,7 +237,7 @@ func (d *design) label(v *variant, keys []string) string {
 	var parts []string
 	for _, key := range keys {
 		value, has := v.parameters.Get(key)
-		if _, _, numeric := value.magnitude(); has && (numeric || !value.quoted) {
+		if _, _, numeric := value.magnitude(); has && (numeric || !value.quoted || isCondition(key) && key != fileKey) {
 			parts = append(parts, d.short(key)+" "+v.cell(key))
 		} else if has {
 			parts = append(parts, v.cell(key))

@@ -16,6 +16,7 @@ import (
 type section struct {
 	Title, Note string
 	Figures     []figure
+	Wide        bool // its figures need more room
 }
 
 type figure struct {
@@ -263,7 +264,7 @@ func distributions(f focus) section {
 		{"join latency", func(d Detail) []float32 { return d.JoinLatency }},
 		{"staleness", func(d Detail) []float32 { return d.Staleness }},
 	} {
-		lines := chart.Lines{XLabel: d.title + " (ms)", YLabel: "cumulative share (%)", MayLogX: d.title == "latency"}
+		lines := chart.Lines{XLabel: d.title + " (ms)", YLabel: "cumulative share (%)"}
 		lines.Series = f.series(func(detail Detail) (points []chart.Point) {
 			for i, value := range d.of(detail)[:min(len(d.of(detail)), len(shares))] {
 				points = append(points, chart.Point{X: float64(value), Y: 100 * shares[i]})
@@ -271,10 +272,21 @@ func distributions(f focus) section {
 			return points
 		})
 		if len(lines.Series) > 0 {
+			lines.MayLogX = mediansDiffer(lines.Series)
 			s.Figures = append(s.Figures, newFigure(strings.ReplaceAll(d.title, " ", "-")+"-distribution", d.title, lines.Figure()))
 		}
 	}
 	return s
+}
+
+// mediansDiffer reports whether some distributions would be lost beside the others on a linear axis.
+func mediansDiffer(all []chart.Series) bool {
+	const factor = 5
+	var medians []float64
+	for _, s := range all {
+		medians = append(medians, s.Points[len(s.Points)/2].X)
+	}
+	return slices.Max(medians) > factor*slices.Min(medians)
 }
 
 func timeSeries(f focus) section {
@@ -314,7 +326,7 @@ func timeSeries(f focus) section {
 
 func (a *Analysis) maps(f focus) section {
 	const mostLinks = 20_000 // in all maps together, to keep the page light
-	s := section{Title: "Link load", Note: "Bytes on each link in both directions, in the first replication. Each map has its own scale. " + f.note}
+	s := section{Title: "Link load", Wide: true, Note: "Bytes on each link in both directions, in the first replication. Each map has its own scale. " + f.note}
 	links := 0
 	for i, v := range f.variants {
 		loads := v.detail().LinkBytes

@@ -98,6 +98,23 @@ func (a *Analysis) goal(variants []*variant, label func(*variant) string, where 
 	return newFinding("goal", a.main, text, best).with(intervalOf(best.means[a.main]))
 }
 
+// shareOf shows a difference in per cent of a mean.
+func shareOf(difference, whole stats.Estimate) string {
+	return quantity(inShare, stats.Estimate{Mean: difference.Mean / whole.Mean, Half: difference.Half / whole.Mean, N: difference.N})
+}
+
+// margin says by how much the main measure is won, if there is one setting.
+func (a *Analysis) margin() []finding {
+	c := newContest(a.main, a.variants)
+	if len(a.settings) > 1 || a.study.Goal != nil || len(c.order) < 2 || len(c.leaders()) > 1 || c.order[1].means[a.main].Mean <= 0 {
+		return nil
+	}
+	lowest, next := c.order[0], c.order[1]
+	text := fmt.Sprintf("By %s, %s is %s below %s%s", catalogue[a.main].title,
+		a.label(lowest, a.choices), shareOf(c.gaps[1], next.means[a.main]), a.label(next, a.choices), caveat(c.gaps[1]))
+	return []finding{newFinding("margin", a.main, text, lowest, next).with(intervalOf(c.gaps[1]))}
+}
+
 // disagreements finds settings in which the paper's fixed prices and link bytes surely rank two variants in opposite ways.
 func (a *Analysis) disagreements() (found []finding) {
 	for _, setting := range a.settings {
@@ -111,9 +128,8 @@ func (a *Analysis) disagreements() (found []finding) {
 		if extra.Sign() <= 0 || gap(papersCost, wire, model).Sign() <= 0 {
 			continue
 		}
-		share := stats.Estimate{Mean: extra.Mean / wire.means[linkBytes].Mean, Half: extra.Half / wire.means[linkBytes].Mean, N: extra.N}
 		text := fmt.Sprintf("The paper's fixed prices pick %s%s, but it sends %s more link bytes than %s%s",
-			a.label(model, a.choices), a.where(setting[:1]), quantity(inShare, share), a.label(wire, a.choices), caveat(extra))
+			a.label(model, a.choices), a.where(setting[:1]), shareOf(extra, wire.means[linkBytes]), a.label(wire, a.choices), caveat(extra))
 		found = append(found, newFinding("disagreement", linkBytes, text, model, wire).with(intervalOf(extra)))
 	}
 	return found

@@ -49,7 +49,7 @@ func (s Study) Analyse() (*Analysis, error) {
 	a.chooseMetrics()
 	a.contests = a.holdContests()
 	a.verdict = a.whoWins()
-	a.findings = slices.Concat(a.goals(), a.saturations(), a.disagreements(), a.cautions(), a.minima(), a.crossings(), a.growths())
+	a.findings = slices.Concat(a.goals(), a.margin(), a.saturations(), a.disagreements(), a.cautions(), a.minima(), a.crossings(), a.growths())
 	return a, nil
 }
 
@@ -122,7 +122,7 @@ func isCost(m int) bool {
 		"network.routers", "network.links", "network.lans", "network.players", "run.", "provider.hosts",
 		"delivery.updates", "delivery.received", "delivery.own", "delivery.relevant",
 		"groups.count", "groups.memberships", "groups.size", "groups.switch_rate",
-		"measured.unit", "measured.alpha", "measured.beta", "model.j_", "model.l_", "model.r_", "model.crossing",
+		"measured.", "model.j_", "model.l_", "model.r_", "model.crossing",
 	}
 	return !slices.ContainsFunc(descriptive, func(prefix string) bool { return strings.HasPrefix(catalogue[m].name, prefix) })
 }

@@ -28,7 +28,7 @@ func wantText(t *testing.T, a *Analysis, phrases ...string) {
 func TestSizeStudyFindsGrowthCrossingAndDisagreement(t *testing.T) {
 	a := analyse(t, sizeStudy(t, 5))
 	wantText(t, a, "8 variants × 5 replications",
-		"By link bytes, cell wins at routers 25, 50 and entity wins at routers 100, 200; by paper's cost, entity wins throughout",
+		"By link bytes, cell wins (at routers 25, 50) and entity wins (at routers 100, 200); by paper's cost, entity wins throughout",
 		"cell is below entity at routers 50 and above it at 100", "fixed prices pick entity at routers 25")
 	growth := findingsOf(a, "growth", "network.bytes")
 	if len(growth) != 2 || math.Abs(float64(growth[0].Value.Mean)-1) > 0.02 || math.Abs(float64(growth[1].Value.Mean)-0.5) > 0.02 {
@@ -69,6 +69,10 @@ func TestAWinnerNeedsAnIntervalThatExcludesZero(t *testing.T) {
 			t.Errorf("%v against %v: %q, want %q", c.cell, c.entity, got, c.want)
 		}
 	}
+}
+
+func TestMarginIsAPairedDifference(t *testing.T) {
+	wantText(t, analyse(t, bytesStudy(t, []float64{50, 750}, []float64{150, 850})), "By link bytes, cell is 20% below entity.")
 }
 
 func TestARepeatedRunDoesNotNarrowAnInterval(t *testing.T) {

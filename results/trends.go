@@ -92,35 +92,27 @@ func (a *Analysis) cross(m int, one, other []*variant) (found []finding) {
 	return found
 }
 
-// growths fits a power law to each curve along a size. Along another axis it
-// fits only metrics that the user named, and only where they keep one direction.
+// growths fits a power law to each curve along a size.
 func (a *Analysis) growths() (found []finding) {
-	metrics := a.shown
-	switch {
-	case len(a.study.Metrics) > 0:
-	case a.axisIsSize():
-		metrics = slices.DeleteFunc(slices.Clone(a.ranked), func(m int) bool { return m == missedShare })
-	default:
+	if !slices.Contains(sizeKeys, a.axis) {
 		return nil
+	}
+	metrics := a.shown
+	if len(a.study.Metrics) == 0 {
+		metrics = slices.DeleteFunc(slices.Clone(a.ranked), func(m int) bool { return m == missedShare })
 	}
 	for _, m := range metrics {
 		for _, curve := range a.curves {
-			xs, ys, means := make([]float64, len(curve)), make([]stats.Sample, len(curve)), make([]float64, len(curve))
+			xs, ys := make([]float64, len(curve)), make([]stats.Sample, len(curve))
 			for i, v := range curve {
-				xs[i], ys[i], means[i] = v.x, v.sample(m), v.means[m].Mean
+				xs[i], ys[i] = v.x, v.sample(m)
 			}
-			if k := stats.Exponent(xs, ys); k.N > 0 && (a.axisIsSize() || monotonic(means)) {
+			if k := stats.Exponent(xs, ys); k.N > 0 {
 				found = append(found, a.growth(m, curve, k))
 			}
 		}
 	}
 	return found
-}
-
-func monotonic(values []float64) bool {
-	backwards := slices.Clone(values)
-	slices.Reverse(backwards)
-	return slices.IsSorted(values) || slices.IsSorted(backwards)
 }
 
 func (a *Analysis) growth(m int, curve []*variant, k stats.Estimate) finding {
