@@ -308,7 +308,7 @@ func timeSeries(f focus) section {
 		{"missed updates", "%", func(s series) []float32 { return s.Missed }},
 	} {
 		flat := true
-		lines := chart.Lines{XLabel: "time (s)", YLabel: axisLabel(t.title, t.unit), Warmup: warmup, MayLogY: true}
+		lines := chart.Lines{XLabel: "time (s)", YLabel: axisLabel(t.title, t.unit), Warmup: warmup, MayLogY: t.unit == "ms"}
 		lines.Series = f.series(func(d Detail) (points []chart.Point) {
 			for i, value := range t.of(d.Series)[:min(len(t.of(d.Series)), len(d.Series.Time))] {
 				if value != noValue {

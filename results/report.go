@@ -64,7 +64,7 @@ func (a *Analysis) report(sections []section) ([]byte, error) {
 	f := a.focus()
 	p := page{
 		Name: printable(a.study.Name), Size: a.size(), Style: template.CSS(reportStyle),
-		Missing: a.missingNote(), Verdict: a.verdict, Warnings: a.warnings(),
+		Missing: a.missingNote(), Verdict: strings.ReplaceAll(a.verdict, "; by ", ";\nby "), Warnings: a.warnings(),
 		Table: a.grid(rows, a.shown, true), TableNote: strings.TrimSpace(a.prices() + " " + picked),
 		Sections: sections, HasFiles: len(a.study.Runs) > 1,
 		Names: f.names, All: everyMetric(f.variants), AllNote: f.note,

@@ -131,7 +131,7 @@ func (a *Analysis) growthLines(growths []finding, most int) (lines []string) {
 	byMetric := slices.DeleteFunc(partition(growths, func(f finding) string { return f.Metric }), func(same []finding) bool {
 		return !slices.ContainsFunc(same, func(f finding) bool { return math.Abs(float64(f.Value.Mean)) > 1e-9 })
 	})
-	for _, same := range byMetric[:min(len(byMetric), most+1)] {
+	for _, same := range byMetric[:min(len(byMetric), most)] {
 		var parts []string
 		for _, f := range same[:min(len(same), chart.Styles)] {
 			parts = append(parts, f.brief)

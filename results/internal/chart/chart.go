@@ -5,6 +5,7 @@ package chart
 import (
 	"bytes"
 	"image/color"
+	"math"
 	"sync"
 	"time"
 
@@ -50,6 +51,7 @@ func textStyle() text.Style {
 type Figure struct {
 	plot   *plot.Plot
 	height vg.Length // without the legend
+	yLabel string    // drawn here, since plot makes room for it in the wrong place on a logarithmic axis
 	legend []legendEntry
 }
 
@@ -104,9 +106,16 @@ func (f *Figure) draw(canvas vg.CanvasSizer) {
 	c.SetColor(color.White)
 	c.Fill(c.Path())
 	places, legend := f.legendPlaces()
-	f.plot.Draw(draw.Crop(c, margin, -margin, legend+margin, -margin))
+	area := draw.Crop(c, margin, -margin, legend+margin, -margin)
 	style := textStyle()
 	style.YAlign = draw.YCenter
+	if f.yLabel != "" {
+		upright := style
+		upright.Rotation, upright.XAlign = math.Pi/2, draw.XCenter
+		c.FillText(upright, vg.Point{X: area.Min.X + margin/2, Y: area.Center().Y + margin}, f.yLabel)
+		area.Min.X += lineSpace
+	}
+	f.plot.Draw(area)
 	for i, e := range f.legend {
 		corner := places[i].Add(vg.Point{Y: legend + margin/2})
 		thumb := draw.Canvas{Canvas: c.Canvas, Rectangle: vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: thumbWidth, Y: 9})}}

@@ -45,12 +45,13 @@ var (
 func (l Lines) Figure() *Figure {
 	const height = 200
 	f := newFigure(height)
-	f.plot.X.Label.Text, f.plot.Y.Label.Text = fit(l.XLabel, width-60), fit(l.YLabel, height-20)
+	f.plot.X.Label.Text, f.yLabel = fit(l.XLabel, width-100), l.YLabel
 	f.plot.Add(painter(l.shadeWarmup), gridLines(false), painter(l.drawLimit))
 	for _, s := range l.Series {
 		l.add(f, s)
 	}
-	l.setAxes(f.plot)
+	l.setAxes(f)
+	f.yLabel = fit(f.yLabel, height)
 	return f
 }
 
@@ -81,7 +82,8 @@ func (s Series) drawIntervals(c draw.Canvas, at func(x, y float64) vg.Point) {
 	}
 }
 
-func (l Lines) setAxes(p *plot.Plot) {
+func (l Lines) setAxes(f *Figure) {
+	p := f.plot
 	xs, means, ends := emptySpan(), emptySpan(), emptySpan()
 	places := map[float64]bool{}
 	for _, s := range l.Series {
@@ -102,7 +104,7 @@ func (l Lines) setAxes(p *plot.Plot) {
 	const wideY, wideX, fewPlaces = 20, 8, 7
 	if l.MayLogY && means.wide(wideY) {
 		logarithmic(&p.Y, ends)
-		p.Y.Label.Text += ", log scale"
+		f.yLabel += ", log scale"
 	} else {
 		linear(&p.Y, ends)
 	}

@@ -123,3 +123,12 @@ func TestBestGridsBeatTheirNeighbours(t *testing.T) {
 		t.Errorf("grid %d is not the best for entities", entity)
 	}
 }
+
+// With wide vision the cost is flat around its least, so sampling noise would pick the grid.
+// The margin of cells costs about 4400/grid here, and joins and leaves 0.00437·grid².
+func TestBestGridIsNotPickedByNoise(t *testing.T) {
+	c := setup.Default()
+	c.Game.Vision, c.Game.Movement.Move = arena.Constant(0.5), arena.Constant(0.005)
+	cell, _ := NewSample(&c).BestGrids(&c)
+	near(t, "the best grid", float64(cell), math.Cbrt(4400/(2*0.00437)), 0.12)
+}

@@ -130,8 +130,9 @@ func (s *Sample) BestGrids(c *setup.Config) (cell, entity int) {
 	leastCell, leastEntity := math.Inf(1), math.Inf(1)
 	for grid := 1; grid <= finest; grid = max(grid+1, int(float64(grid)*spacing)) {
 		z := NewZou(c, s.count(Tiling(c, grid), sampleWork/25, countMove))
-		// Entity counts do not depend on the grid; leaving them out leaves out their noise.
-		z.JEnt, z.LEnt, z.REnt = 0, 0, 0
+		// Entity counts, and the relevant part of R_cell, do not depend on the grid.
+		// Leaving them out leaves out their noise, which is larger than the differences.
+		z.JEnt, z.LEnt, z.REnt, z.RCell = 0, 0, 0, z.RCell-z.REnt
 		if z.Cell() < leastCell {
 			cell, leastCell = grid, z.Cell()
 		}
