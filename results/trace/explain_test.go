@@ -161,3 +161,16 @@ func TestExplainRefusesBadInput(t *testing.T) {
 		}
 	}
 }
+
+func TestExplainDiscovery(t *testing.T) {
+	c := smallGame(t, variants["entity"].change)
+	_, stem := traceRun(t, c, trace.Filter{Kinds: []string{"miss"}}, ".jsonl")
+	for _, miss := range readRows(t, stem+".jsonl") {
+		text := explainRun(t, c, miss.Node, time.Duration(miss.Time), 0)
+		if miss.Reason == "undiscovered" && strings.Contains(text, " joined group") {
+			mustSayInOrder(t, text, "had not joined any group", "heard a discovery message from", "joined group", "The next update")
+			return
+		}
+	}
+	t.Error("no player missed another before discovering it")
+}

@@ -24,7 +24,7 @@ type finding struct {
 	update  uint64
 	made    step   // the Update event
 	path    []step // the causes of the outcome, newest first
-	fault   step   // for an outage, what went down
+	fault   step   // for an outage, what went down there, or else the latest change anywhere
 	leave   step   // for a player who left, its Leave
 	join    *story // the join that came too late
 	next    step   // after a miss, the next update that came from the same player
@@ -38,7 +38,9 @@ type Explainer struct {
 	history   history
 	joins     joins
 	lastMove  move
+	lastHeard step // the latest discovery message to reach the player
 	lastLeave step
+	lastFault step           // the latest failure or repair anywhere
 	leaves    map[int32]step // by group
 	faults    map[place]step // the latest failure of each
 
@@ -87,6 +89,7 @@ func (x *Explainer) Record(e *event.Event) {
 }
 
 func (x *Explainer) recordFault(s step) {
+	x.lastFault = s
 	p := place{event.None, s.segment}
 	if s.segment == event.None {
 		p.router = s.node
@@ -101,7 +104,7 @@ func (x *Explainer) recordOwn(e *event.Event, s step) {
 	case event.Move:
 		x.lastMove = move{s, e.X, e.Y}
 	case event.Join:
-		if j := x.joins.begin(s, x.lastMove); x.nearestJoin == nil || x.nearer(s, x.nearestJoin.join) {
+		if j := x.joins.begin(s, x.lastMove, x.lastHeard); x.nearestJoin == nil || x.nearer(s, x.nearestJoin.join) {
 			x.nearestJoin = j
 		}
 	case event.Leave:
@@ -111,7 +114,9 @@ func (x *Explainer) recordOwn(e *event.Event, s step) {
 		x.missed++
 		x.consider(&x.bad, e)
 	case event.Deliver:
-		if e.Class == event.Data && (e.Reason == event.Relevant || e.Reason == event.Superfluous) {
+		if e.Class == event.Discovery {
+			x.lastHeard = s
+		} else if e.Reason == event.Relevant || e.Reason == event.Superfluous {
 			x.recordDelivery(e, s)
 		}
 	}
@@ -163,6 +168,9 @@ func (x *Explainer) consider(best **finding, e *event.Event) {
 	case event.Outage:
 		if len(f.path) > 0 && f.path[0].kind == event.Drop {
 			f.fault = x.faultAt(f.path[0])
+		}
+		if !f.fault.exists() {
+			f.fault = x.lastFault
 		}
 	}
 	*best = f

@@ -28,7 +28,7 @@ func TestJoinsAreForgottenOldestFirst(t *testing.T) {
 	for group := range int32(6) {
 		id++
 		join := id
-		j.begin(step{id: join, group: group}, move{})
+		j.begin(step{id: join, group: group}, move{}, step{})
 		for range storySteps + 10 {
 			id++
 			j.follow(step{id: id, cause: join})
@@ -41,7 +41,7 @@ func TestJoinsAreForgottenOldestFirst(t *testing.T) {
 
 func TestRetransmissionContinuesTheStory(t *testing.T) {
 	j := newJoins()
-	s := j.begin(step{id: 1}, move{})
+	s := j.begin(step{id: 1}, move{}, step{})
 	j.follow(step{id: 2, cause: 1, kind: event.Drop, message: event.DVMRPGraft, source: 7})
 	j.follow(step{id: 3, kind: event.Send, message: event.DVMRPGraft, source: 8})
 	j.follow(step{id: 4, kind: event.Send, message: event.DVMRPGraft, source: 7})

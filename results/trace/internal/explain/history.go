@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"slices"
 	"sort"
 	"time"
 
@@ -42,6 +43,10 @@ type history struct {
 }
 
 func (h *history) add(s step) {
+	// Growing by small steps would leave several times the ring as garbage.
+	if len(h.steps) == historySteps/16 {
+		h.steps = slices.Grow(h.steps, historySteps-len(h.steps))
+	}
 	if len(h.steps) < historySteps {
 		h.steps = append(h.steps, s)
 		return

@@ -11,6 +11,7 @@ type move struct {
 // story is one join by the player and the control messages that came of it.
 type story struct {
 	move  move // what caused the join, if a move did
+	heard step // or the discovery message that did
 	join  step
 	steps []step
 	first step // the first update from another player that came through the group
@@ -41,10 +42,14 @@ func newJoins() joins {
 	return joins{byGroup: map[int32]*story{}, byEvent: map[uint64]*story{}, lost: map[retry]*story{}}
 }
 
-func (j *joins) begin(join step, lastMove move) *story {
+func (j *joins) begin(join step, lastMove move, lastHeard step) *story {
 	s := &story{join: join}
-	if lastMove.exists() && lastMove.id == join.cause {
+	switch join.cause {
+	case 0:
+	case lastMove.id:
 		s.move = lastMove
+	case lastHeard.id:
+		s.heard = lastHeard
 	}
 	j.stories = append(j.stories, s)
 	j.byGroup[join.group], j.byEvent[join.id] = s, s

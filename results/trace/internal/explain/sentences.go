@@ -61,7 +61,8 @@ func (x *Explainer) sentence(s step) string {
 	case event.Branch:
 		return fmt.Sprintf("%s %s forwarding %s%s.", node, either(s.reason == event.Up, "started", "stopped"), group, x.direction(s))
 	case event.Fault:
-		return either(s.segment == event.None, "Router "+node, "Link "+x.names.Segment(s.segment)) + " went down."
+		return either(s.segment == event.None, "Router "+node, "Link "+x.names.Segment(s.segment)) +
+			either(s.reason == event.Up, " came back.", " went down.")
 	case event.Miss:
 		return fmt.Sprintf("No copy of the update was left, so %s had missed it.", node)
 	default:

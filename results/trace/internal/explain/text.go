@@ -36,7 +36,7 @@ func (x *Explainer) Text() string {
 	}
 	fmt.Fprintf(&b, "\nRelevant updates of %s, warm-up included: %d received, %d of them late (over %s), and %d missed.\n",
 		player, x.received, x.late, millis(x.Late), x.missed)
-	return b.String()
+	return strings.ReplaceAll(b.String(), "\n\n\n", "\n\n") // a timeline may have nothing after it
 }
 
 func (x *Explainer) tellUpdate(b *strings.Builder, f *finding) {
@@ -54,7 +54,7 @@ func (x *Explainer) tellUpdate(b *strings.Builder, f *finding) {
 		}
 	}
 	if f.join != nil {
-		lines = append(lines, x.joinLines(f.join, o.source)...)
+		lines = append(lines, x.joinLines(f.join, o.source, f.next)...)
 	}
 	if f.next.exists() {
 		lines = append(lines, x.arrival("The next update", f.next, f.join))
@@ -72,6 +72,9 @@ func (x *Explainer) conclude(b *strings.Builder, f *finding) {
 		x.concludePath(b, f)
 	} else if !f.next.exists() {
 		fmt.Fprintf(b, "No later update from %s reached %s.\n", x.names.Node(o.source), x.names.Node(o.node))
+	}
+	if o.reason == event.Outage && f.fault.exists() && (len(f.path) == 0 || f.path[0].kind != event.Drop) {
+		b.WriteString("No single drop is to blame; the failure or repair shown is the latest in the network.\n")
 	}
 	if !f.made.exists() || o.reason == event.Joining && f.join == nil {
 		b.WriteString("The start of the chain is missing: it was filtered out of the trace, or lies too far back.\n")
@@ -101,11 +104,11 @@ func (x *Explainer) concludePath(b *strings.Builder, f *finding) {
 func (x *Explainer) tellJoin(b *strings.Builder, j *story) {
 	fmt.Fprintf(b, "\nThis is the join of %s nearest to %s.\n", x.names.Node(x.Player), seconds(x.At))
 	if !j.first.exists() {
-		writeTimeline(b, x.joinLines(j, event.None))
+		writeTimeline(b, x.joinLines(j, event.None, step{}))
 		b.WriteString("No other player's update came through that group while it was a member.\n")
 		return
 	}
-	writeTimeline(b, append(x.joinLines(j, j.first.source), x.arrival("The first update", j.first, j)))
+	writeTimeline(b, append(x.joinLines(j, j.first.source, j.first), x.arrival("The first update", j.first, j)))
 	x.concludeJoin(b, j, j.first.source)
 }
 
@@ -122,12 +125,19 @@ func (x *Explainer) toward(j *story, source int32) []step {
 	})
 }
 
-func (x *Explainer) joinLines(j *story, source int32) []line {
+// joinLines tells a story as far as the step until, if there is one.
+func (x *Explainer) joinLines(j *story, source int32, until step) []line {
 	lines := []line{{j.join, x.sentence(j.join)}}
 	if m := j.move; m.exists() {
 		lines = append(lines, line{m.step, fmt.Sprintf("%s moved to (%.3f, %.3f).", x.names.Node(m.node), m.x, m.y)})
 	}
+	if h := j.heard; h.exists() {
+		lines = append(lines, line{h, fmt.Sprintf("%s heard a discovery message from %s.", x.names.Node(h.node), x.names.Node(h.source))})
+	}
 	for _, s := range x.toward(j, source) {
+		if until.exists() && s.id > until.id {
+			break
+		}
 		// A tree message is told by its hop, which names the next router; the others by their sending.
 		repeats := s.kind == event.Send && s.class == event.Tree || s.kind == event.Hop && s.class != event.Tree
 		if !repeats && s.message != event.DVMRPGraftAck {

@@ -78,6 +78,9 @@ func appendMarks(marks []mark, e *event.Event) []mark {
 		}
 	case event.Hop:
 		m.a, m.b = max(1, (e.Arrival-e.Time).Microseconds()), int64(e.Packet)
+		if e.Peer == event.None {
+			m.peer = e.Wire.To // on a LAN, the one host that a unicast packet is for
+		}
 		return appendHop(marks, m, e)
 	default:
 		return marks

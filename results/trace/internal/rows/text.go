@@ -15,24 +15,26 @@ import (
 // dialect is the punctuation of a text format, by column.
 type dialect struct {
 	value, text, null [len(schema.Columns)]string // what goes before a number, before a string, and for a null
-	quote, end        string                      // what goes after a string, and after a row
+	end               string                      // what goes after a row
+	sparse            bool                        // nulls are left out after the first row
+	quoted            bool                        // a string ends with a quotation mark
 }
 
 // Text writes JSONL or CSV.
 type Text struct {
 	dialect
-	out    io.Writer
-	names  *schema.Names
-	row    schema.Row
-	line   []byte
-	column int
-	sparse bool // leave nulls out after the first row
+	out      io.Writer
+	names    *schema.Names
+	row      schema.Row
+	line     []byte
+	column   int
+	omitting bool
 }
 
 // NewJSONL writes one JSON object a line. The first line has every key, so that
 // readers which sample the start of a file learn all the columns; later lines omit nulls.
 func NewJSONL(out io.Writer, w *event.World) *Text {
-	t := &Text{dialect: dialect{quote: `"`, end: "}\n"}, out: out, names: schema.NewNames(w), sparse: true}
+	t := &Text{dialect: dialect{quoted: true, sparse: true, end: "}\n"}, out: out, names: schema.NewNames(w)}
 	t.names.Escape(schema.JSONString)
 	for i, column := range schema.Columns {
 		key := `,"` + column + `":`
@@ -92,9 +94,7 @@ func (t *Text) Record(e *event.Event) error {
 	t.coordinate(r.X)
 	t.coordinate(r.Y)
 	t.line = append(t.line, t.end...)
-	if t.sparse {
-		t.sparse, t.null = false, [len(schema.Columns)]string{}
-	}
+	t.omitting = t.sparse
 	_, err := t.out.Write(t.line)
 	return err
 }
@@ -108,11 +108,19 @@ func (t *Text) next(punctuation *[len(schema.Columns)]string) []byte {
 	return append(t.line, punctuation[t.column-1]...)
 }
 
+func (t *Text) absent() {
+	if t.omitting {
+		t.column++
+		return
+	}
+	t.line = t.next(&t.null)
+}
+
 func (t *Text) integer(v int64) { t.line = strconv.AppendInt(t.next(&t.value), v, 10) }
 
 func (t *Text) nonZero(v int64) {
 	if v == 0 {
-		t.line = t.next(&t.null)
+		t.absent()
 		return
 	}
 	t.integer(v)
@@ -120,15 +128,18 @@ func (t *Text) nonZero(v int64) {
 
 func (t *Text) name(s string) {
 	if s == "" {
-		t.line = t.next(&t.null)
+		t.absent()
 		return
 	}
-	t.line = append(append(t.next(&t.text), s...), t.quote...)
+	t.line = append(t.next(&t.text), s...)
+	if t.quoted {
+		t.line = append(t.line, '"')
+	}
 }
 
 func (t *Text) duration(v *int64) {
 	if v == nil {
-		t.line = t.next(&t.null)
+		t.absent()
 		return
 	}
 	t.integer(*v)
@@ -136,7 +147,7 @@ func (t *Text) duration(v *int64) {
 
 func (t *Text) coordinate(v *float64) {
 	if v == nil {
-		t.line = t.next(&t.null)
+		t.absent()
 		return
 	}
 	t.line = strconv.AppendFloat(t.next(&t.value), *v, 'g', -1, 64)

@@ -176,7 +176,8 @@ function start() {
   addEventListener("keydown", pressKey);
   addEventListener("resize", () => select(view.group, view.sender));
   const { group, sender } = bestTree();
-  select(group, sender);
+  // Without multicast a packet is relayed by several hosts, so no one sender tells the story.
+  select(group, run.protocol ? sender : NONE);
 }
 
 start();

@@ -159,6 +159,7 @@ const shownHosts = view => hosts.filter(host => !crowded || view.members.has(hos
 function ends(view, m) {
   if (!isLAN(m.segment)) return [m.peer];
   if (nodes[m.node].role !== "router") return [nodes[m.node].router];
+  if (m.peer !== NONE) return [m.peer];
   const listeners = layout.onLAN[m.segment].filter(host => view.members.has(host));
   return crowded || listeners.length && isData(m) ? listeners : layout.onLAN[m.segment];
 }
@@ -233,6 +234,7 @@ function drawLegend() {
     ["sender", g => drawHost(g, centre, 5, false, true)],
     ["member", g => drawHost(g, centre, 6, true, false)],
     ["other player", g => drawHost(g, centre, 6, false, false)],
+    hosts.some(host => nodes[host].role !== "player") && ["server or reflector", g => drawHost(g, centre, 6, false, false, "server")],
     present.has("move") && ["what a player sees", g => shape(g, "circle", centre, 10, "#f0c00014", colours.igmp)],
     run.cells.length > 0 && ["the group's cell", g => shape(g, "square", centre, 9, "#fdf3c8", colours.igmp)],
     ["router", g => shape(g, "circle", centre, 9, "#fff", colours.ink)],
