@@ -230,3 +230,32 @@ func TestMeaninglessSettingsAreRefusedByKey(t *testing.T) {
 		}
 	}
 }
+
+func TestTheStaticModelCountsItsSnapshots(t *testing.T) {
+	t.Parallel()
+	c := abstractGame(t, form{setup.ClientServer, setup.Local, setup.Unicast})
+	c.Warmup, c.Duration, c.Game.Phase, c.Game.MessagesPerStep = 0, c.Game.Step, setup.Lockstep, 1
+	if got, want := processing(run(t, c))[1], 2*players*fUpdate+groupCount*pairs*fCorrelate; got != want {
+		t.Errorf("the server does %v, want %v", got, want)
+	}
+}
+
+// Each update goes to the groups that its sender was in, so only leaving before the snapshot can miss it.
+func TestAServerFollowsSwitchesOfAbstractGroups(t *testing.T) {
+	t.Parallel()
+	c := abstractGame(t, form{setup.ClientServer, setup.Local, setup.Unicast})
+	c.Grouping.SwitchRate = 0.1
+	if o := run(t, c); missed(o) != o.Delivery.Missed[event.Left] || o.Joins == 0 {
+		t.Errorf("%d joins, and misses are %v", o.Joins, o.Delivery.Missed)
+	}
+}
+
+func TestJoinsThatNeverArriveAreTimed(t *testing.T) {
+	t.Parallel()
+	c := smallGame(t, 1)
+	c.Architecture.Kind, c.Architecture.ReflectorRouters = setup.Federated, []int{0}
+	c.Faults = []setup.Fault{{At: 4 * time.Second, Link: -1, Router: 0}}
+	if o := run(t, c); o.JoinLatency.Count() != o.Joins || o.JoinLatency.Max() < patience {
+		t.Errorf("%d of %d joins are timed, up to %v", o.JoinLatency.Count(), o.Joins, o.JoinLatency.Max())
+	}
+}

@@ -317,3 +317,29 @@ func TestCancellingEndsARun(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestTimeLoggedOutIsNotStaleness(t *testing.T) {
+	t.Parallel()
+	c := smallGame(t, 1)
+	c.Multicast.Protocol, c.Duration = setup.ProtocolIdeal, time.Minute
+	c.Game.Movement.Move, c.Game.Movement.Online, c.Game.Movement.Offline = arena.Constant(0), 5*time.Second, 10*time.Second
+	if o := run(t, c); o.Staleness.Max() > 3*c.Game.Step || o.Staleness.Count() == 0 {
+		t.Errorf("%d samples are up to %v old", o.Staleness.Count(), o.Staleness.Max())
+	}
+}
+
+func TestAFaultElsewhereIsNoOutage(t *testing.T) {
+	t.Parallel()
+	c := smallGame(t, 1)
+	for p := range c.Game.Players {
+		c.Hosts.Placed = append(c.Hosts.Placed, setup.Host{Name: fmt.Sprint(p), Router: p % 11})
+	}
+	c.Network = generate(t, topology.Spec{Generator: "ring", Routers: 30}, 1)
+	for i := range c.Network.Links {
+		c.Network.Links[i].Delay = 60 * time.Millisecond
+	}
+	c.Grouping.Strategy, c.Faults = setup.Entity, []setup.Fault{{At: time.Second, Link: -1, Router: 20}}
+	if o := run(t, c); o.Delivery.Missed[event.Outage] != 0 || o.Delivery.Missed[event.Joining] == 0 {
+		t.Errorf("misses are %v", o.Delivery.Missed)
+	}
+}

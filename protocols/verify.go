@@ -8,6 +8,7 @@ import (
 	"graftsim/protocols/event"
 	"graftsim/protocols/internal/dvmrp"
 	"graftsim/protocols/internal/ipnet"
+	"graftsim/protocols/measure"
 )
 
 // The network checks each packet for loops and duplicates as the run goes. What
@@ -27,6 +28,9 @@ type flow struct {
 
 func (s *simulation) verify() error {
 	n := s.net
+	out := n.Out
+	n.Out = &measure.Outcome{Delivery: out.Delivery, Series: slices.Clone(out.Series)}
+	defer func() { n.Out = out }()
 	n.Trace(nil)
 	n.Calm()
 	err := s.verifyTrees()
@@ -45,7 +49,7 @@ func (s *simulation) pass(d time.Duration) { s.net.Sim.RunUntil(s.net.Now() + d)
 // has doubled all through the run can be as long as the run.
 func (s *simulation) settleTime() time.Duration {
 	c := s.config
-	d := 2*(s.net.Now()-s.net.Zero()) + c.Multicast.DetectionDelay + c.Grouping.Linger + 16*c.Architecture.SessionRetry + time.Minute
+	d := 2*(s.net.Now()-s.net.Zero()) + c.Multicast.DetectionDelay + 16*c.Architecture.SessionRetry + time.Minute
 	if v := &c.DVMRP; learnsRoutes(c) {
 		d += v.NeighbourTimeout + v.RouteExpiry + 3*v.HoldDown + 3*v.ReportInterval + 2*dvmrp.MaxHops*v.FlashInterval
 	}
@@ -143,7 +147,7 @@ func (s *simulation) judge(f flow, results []ipnet.ProbeResult, islands []int32,
 			return fmt.Errorf("does not reach the member %q", s.hosts[m.Host].Name)
 		}
 	}
-	if s.dvmrp != nil && c.DVMRP.PruneLifetime < 4*judgedRounds*round || s.pim != nil && c.PIM.Keepalive < 2*round {
+	if s.dvmrp != nil && min(c.DVMRP.PruneLifetime, c.DVMRP.CacheLifetime) < 4*judgedRounds*round || s.pim != nil && c.PIM.Keepalive < 2*round {
 		return nil // state ends between probes, so each is treated as a first packet
 	}
 	for _, at := range results[0].DeadEnds {

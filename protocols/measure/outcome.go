@@ -29,7 +29,7 @@ type Outcome struct {
 
 	Latency          Histogram // an update's sending to its first delivery at another player
 	DiscoveryLatency Histogram // the same for discovery messages
-	JoinLatency      Histogram // a join until a live source's branch forwards to that LAN; with unicast, until a sending peer, the reflector or the server knows of it
+	JoinLatency      Histogram // a join until a live source's branch forwards to that LAN; with unicast, until each sending peer or the reflector knows of it
 	LeaveLatency     Histogram // a LAN's last leave until its router stops forwarding; with unicast, as for a join
 	Staleness        Histogram // the age of the newest update held of each visible player, sampled once a step
 	Outages          Histogram // each spell in which a player missed another's updates because of a fault

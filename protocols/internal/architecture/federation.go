@@ -114,7 +114,7 @@ func (f *federation) apply(reflector host, g group, c change) {
 		return
 	}
 	*version = c.version
-	f.tookEffect(c)
+	f.tookEffect(reflector, c)
 	ch.members = flat.Remove(ch.members, c.player)
 	if c.role == outsider {
 		ch.states.bySender.Delete(c.player)

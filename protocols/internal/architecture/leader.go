@@ -122,7 +122,7 @@ func (m *mesh) apply(d *directory, g group, c change) {
 	notice := letter{kind: event.SessionRoster, bytes: addressBytes, group: g, change: c, roster: d.roster}
 	switch {
 	case d.owner != ipnet.None: // nobody else sends to this group
-		m.tookEffect(c)
+		m.tookEffect(leader, c)
 	case c.role == listener || len(d.roster.listeners) != len(was.listeners):
 		for _, holders := range [...][]host{d.roster.listeners, d.roster.watchers} {
 			for _, p := range holders {

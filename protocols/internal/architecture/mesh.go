@@ -112,6 +112,6 @@ func (m *mesh) learnRoster(p host, l *letter) {
 		v.roster = l.roster
 	}
 	if v.sends && l.change.player != p {
-		m.tookEffect(l.change)
+		m.tookEffect(p, l.change)
 	}
 }

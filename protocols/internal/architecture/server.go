@@ -23,6 +23,7 @@ type server struct {
 	joined    []group            // by the client whose move is being handled
 	parts     flat.Slab[snapshotPart]
 	tick      engine.Handler
+	ticking   bool // a period is scheduled
 }
 
 type client struct {
@@ -45,6 +46,7 @@ func (sv *server) scheduleTick(step, k int32) {
 	perStep := int32(sv.game.MessagesPerStep)
 	step, k = step+k/perStep, k%perStep
 	at := sv.game.Step*time.Duration(step) + sv.game.Step*time.Duration(k)/time.Duration(perStep)
+	sv.ticking = true
 	sv.net.Sim.At(max(sv.net.Zero()+at, sv.net.Now()), sv.tick, engine.Event{A: step, B: k})
 }
 
@@ -55,13 +57,21 @@ func (sv *server) Move(p host, step int32, pose arena.Pose) {
 		sv.post(p, sv.self, changeLetter(ipnet.None, change{player: p, version: step}))
 	}
 	c.playing = pose.Present
+	if sv.abstract() {
+		sv.groups.Move(p, step, pose)
+	}
 }
+
+// abstract groups follow from no position, so the server knows of their changes at once.
+func (sv *server) abstract() bool { return sv.groups.Abstract() != nil }
 
 func (sv *server) read(_ host, l *letter) {
 	p, step := l.change.player, l.change.version
 	if c := &sv.clients[p]; step > c.step {
 		c.step, c.online = step, false
-		sv.groups.Move(p, step, arena.Pose{})
+		if !sv.abstract() {
+			sv.groups.Move(p, step, arena.Pose{})
+		}
 	}
 }
 
@@ -72,16 +82,17 @@ func (*server) Address(host, group, bool) {}
 func (*server) Hear(*ipnet.Packet, []ipnet.Member) {}
 
 func (sv *server) Subscribe(_ host, g group, on bool) {
-	c := change{at: sv.net.Now(), counted: sv.net.Measuring()}
-	if on {
-		c.role, sv.joined = listener, append(sv.joined, g)
+	if on && sv.groups.Discovers() {
+		sv.joined = append(sv.joined, g)
 	}
-	sv.tookEffect(c)
 }
 
 func (sv *server) Play(u *delivery.Update) {
 	if sv.net.Config.Architecture.Input == setup.Local {
 		sv.work(u.Sender, sv.cost.InputProcessing, u.Counted)
+	}
+	if sv.abstract() {
+		sv.ledger.Route(u)
 	}
 	sv.sendUpdate(u.Sender, sv.self, u, ipnet.None)
 }
@@ -101,19 +112,22 @@ func (sv *server) Receive(p *ipnet.Packet) {
 }
 
 func (sv *server) admit(u *delivery.Update) {
-	p, c := u.Sender, &sv.clients[u.Sender]
+	c := &sv.clients[u.Sender]
 	if step := u.Beacon.Step; step > c.step || step == c.step && !c.online {
 		c.step, c.online = step, true
-		sv.move(u)
+		if !sv.abstract() {
+			sv.move(u)
+		}
 	}
 	if !c.online {
 		return
 	}
-	sv.groups.Period(p)
-	sv.ledger.Route(u)
+	if !sv.abstract() {
+		sv.ledger.Route(u)
+	}
 	sv.ledger.Hold(u)
 	sv.pending = append(sv.pending, u)
-	if len(sv.pending) == 1 && sv.net.Over() {
+	if !sv.ticking {
 		sv.resumeTicks()
 	}
 }

@@ -52,7 +52,8 @@ type message struct {
 	from, to         host
 	parts            []part
 	missing, unacked int
-	holders          int // its packets in flight, and its timer
+	holders          int  // its packets in flight, and its timer
+	timed            bool // it carries a counted join or leave, and has yet to arrive
 	wait             time.Duration
 	context          ipnet.Context
 }
@@ -89,6 +90,9 @@ func (s *system) post(from, to host, l letter) {
 		holders: 1, wait: s.net.Config.Architecture.SessionRetry, context: s.net.Context,
 	}
 	clear(m.parts)
+	if m.timed = l.change.counted && l.kind != event.SessionState; m.timed {
+		s.net.BeginWait()
+	}
 	s.work(from, s.units(&m.letter), s.net.Measuring())
 	s.transmit(id, m)
 }
@@ -114,7 +118,7 @@ func (s *system) sendPart(from, to host, kind event.Message, bytes int, id int32
 
 func (s *system) retransmit(id int32) {
 	m := s.messages.At(id)
-	if s.net.Over() {
+	if s.net.Over() && !m.timed {
 		s.releaseMessage(id)
 		return
 	}
@@ -146,6 +150,7 @@ func (s *system) receiveSession(p *ipnet.Packet) {
 	if m.missing--; m.missing == 0 {
 		s.work(m.to, s.units(&m.letter), p.Counted)
 		s.read(m.to, &m.letter)
+		s.endTiming(m)
 	}
 }
 
@@ -165,13 +170,31 @@ func changeLetter(g group, c change) letter {
 	return letter{kind: event.SessionJoin, group: g, change: c}
 }
 
-// tookEffect times a join or leave that a sender now knows of.
-func (s *system) tookEffect(c change) {
+// tookEffect times a join or leave that a host knows of once its processor has got to it.
+func (s *system) tookEffect(at host, c change) {
+	waited := max(s.net.Now(), s.machines[at].busyUntil) - c.at
 	switch out := s.net.Out; {
 	case !c.counted:
 	case c.role == listener:
-		out.JoinLatency.Add(s.net.Now()-c.at, 1)
+		out.JoinLatency.Add(waited, 1)
 	default:
-		out.LeaveLatency.Add(s.net.Now()-c.at, 1)
+		out.LeaveLatency.Add(waited, 1)
+	}
+}
+
+func (s *system) endTiming(m *message) {
+	if m.timed {
+		m.timed = false
+		s.net.EndWait()
+	}
+}
+
+// abandonTiming counts the requests that never arrived with the time that they have waited.
+func (s *system) abandonTiming() {
+	for m := range s.messages.Ever() {
+		if m.timed && m.kind != event.SessionRoster {
+			s.tookEffect(m.from, m.change)
+		}
+		s.endTiming(m)
 	}
 }

@@ -20,10 +20,15 @@ type snapshotPart struct {
 // sendSnapshots is the server's period: it correlates, then tells each client the news of its groups.
 func (sv *server) sendSnapshots(e engine.Event) {
 	n := sv.net
-	n.Context = ipnet.Context{}
+	n.Context, sv.ticking = ipnet.Context{}, false
 	if !n.Over() {
 		sv.scheduleTick(e.A, e.B+1)
 	}
+	// A snapshot counts with the period that it closes. Those after the end carry counted updates
+	// for as long as the first carried the warm-up's, so they count only if there was none.
+	c, elapsed := n.Config, n.Now()-n.Zero()
+	late := elapsed > c.End()
+	counted := elapsed > c.Warmup && (!late || c.Warmup == 0)
 	slices.SortStableFunc(sv.pending, func(a, b *delivery.Update) int { return cmp.Compare(a.Sender, b.Sender) })
 	for _, u := range sv.pending {
 		sv.distribute(u)
@@ -33,10 +38,10 @@ func (sv *server) sendSnapshots(e engine.Event) {
 		_, share := sv.groups.Pairs(p)
 		pairs += share
 	}
-	sv.work(sv.self, pairs*sv.cost.Correlation, n.Measuring())
+	sv.work(sv.self, pairs*sv.cost.Correlation, counted)
 	for p := range host(sv.players) {
-		if c := &sv.clients[p]; c.online && (len(c.outbox) > 0 || !n.Over()) {
-			sv.sendSnapshot(p, c.outbox)
+		if to := &sv.clients[p]; to.online && (len(to.outbox) > 0 || !late) {
+			sv.sendSnapshot(p, to.outbox, counted)
 		}
 		sv.clients[p].outbox = sv.clients[p].outbox[:0]
 	}
@@ -74,7 +79,7 @@ func (sv *server) distribute(u *delivery.Update) {
 }
 
 // sendSnapshot splits at the MTU. Updates of one sender merge into one state.
-func (sv *server) sendSnapshot(to host, updates []*delivery.Update) {
+func (sv *server) sendSnapshot(to host, updates []*delivery.Update, counted bool) {
 	room := sv.partRoom() / max(sv.game.UpdateBytes, 1)
 	units := sv.cost.UpdateMessage
 	for {
@@ -89,6 +94,7 @@ func (sv *server) sendSnapshot(to host, updates []*delivery.Update) {
 			sv.ledger.Hold(updates[count])
 		}
 		p := sv.net.NewUnicast(event.GameSnapshot, event.Data, sv.game.SessionBytes+entities*sv.game.UpdateBytes, to)
+		p.Counted = counted
 		var part *snapshotPart
 		p.Body, part = sv.parts.Take()
 		part.updates, part.last = append(part.updates[:0], updates[:count]...), count == len(updates)
@@ -117,7 +123,7 @@ func (sv *server) Lost(p *ipnet.Packet, loss ipnet.Loss) {
 		return
 	}
 	for _, u := range sv.parts.At(p.Body).updates {
-		u.Losses = append(u.Losses, loss)
+		u.Lose(loss)
 	}
 }
 

@@ -172,8 +172,7 @@ func (s *system) Lost(p *ipnet.Packet, loss ipnet.Loss) {
 	if int(loss.To) >= s.players {
 		loss = loss.Everywhere()
 	}
-	u := s.ledger.At(p.Body)
-	u.Losses = append(u.Losses, loss)
+	s.ledger.At(p.Body).Lose(loss)
 }
 
 func (s *system) Finished(p *ipnet.Packet) {
@@ -185,6 +184,7 @@ func (s *system) Finished(p *ipnet.Packet) {
 }
 
 func (s *system) Close() {
+	s.abandonTiming()
 	c := s.net.Config
 	providers := s.machines[s.players:]
 	if c.Architecture.Kind == setup.Federated {

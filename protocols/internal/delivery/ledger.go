@@ -58,7 +58,7 @@ func (l *Ledger) Open(b grouping.Beacon) *Update {
 	u.Beacon, u.ID, u.Detail, u.News, u.Groups, u.holders, u.awaited = b, id, false, true, u.Groups[:0], 1, 0
 	u.audience.Clear()
 	if b.Discovery {
-		u.Sending = Sending{Sender: b.From, SentAt: l.net.Now(), Counted: l.net.Measuring(), Losses: u.Losses[:0]}
+		u.reset(l.net, b.From)
 	} else {
 		l.Begin(&u.Sending, b.From)
 	}
@@ -182,6 +182,9 @@ func (l *Ledger) Learn(p, of ipnet.Host, sentAt time.Duration) {
 	newest, _ := l.newest[p].Put(of)
 	*newest = max(*newest, sentAt)
 }
+
+// Forget clears what a player holds of others, as it logs in.
+func (l *Ledger) Forget(p ipnet.Host) { l.newest[p].Clear() }
 
 // SampleStaleness records the age of what a player holds of those that it
 // sees, and forgets old states of the others. visible must ascend.

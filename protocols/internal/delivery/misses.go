@@ -16,8 +16,25 @@ type Sending struct {
 	Sender  ipnet.Host
 	SentAt  time.Duration
 	Counted bool
-	Event   uint64 // the traced Update
-	Losses  []ipnet.Loss
+	Event   uint64       // the traced Update
+	losses  []ipnet.Loss // of multicast packets, and of those on which everybody depends
+	lostTo  flat.Map[ipnet.Host, ipnet.Loss]
+}
+
+func (s *Sending) reset(n *ipnet.Network, sender ipnet.Host) {
+	s.Sender, s.SentAt, s.Counted, s.Event, s.losses = sender, n.Now(), n.Measuring(), 0, s.losses[:0]
+	if s.lostTo.Len() > 0 {
+		s.lostTo.Clear()
+	}
+}
+
+// Lose notes that a copy was dropped.
+func (s *Sending) Lose(loss ipnet.Loss) {
+	if loss.To == ipnet.None {
+		s.losses = append(s.losses, loss)
+	} else {
+		s.lostTo.Set(loss.To, loss)
+	}
 }
 
 // Books counts deliveries and misses, and finds the cause of each miss.
@@ -41,7 +58,7 @@ func NewBooks(n *ipnet.Network, interval time.Duration) *Books {
 // Begin counts and traces a new update, and makes it the cause of what follows.
 func (b *Books) Begin(s *Sending, sender ipnet.Host) {
 	n := b.net
-	*s = Sending{Sender: sender, SentAt: n.Now(), Counted: n.Measuring(), Losses: s.Losses[:0]}
+	s.reset(n, sender)
 	if s.Counted {
 		n.Out.Delivery.Updates++
 	}
@@ -136,8 +153,11 @@ func (b *Books) Miss(s *Sending, to ipnet.Host, g ipnet.Group, standing grouping
 func (b *Books) blame(s *Sending, to ipnet.Host, standing grouping.Standing) (event.Reason, uint64) {
 	n := b.net
 	if standing.Reason != event.Undiscovered {
-		for _, loss := range s.Losses {
-			if loss.To == to || loss.To == ipnet.None && n.Upstream(loss, to) {
+		if loss := s.lostTo.Get(to); loss != nil {
+			return loss.Reason, loss.Event
+		}
+		for _, loss := range s.losses {
+			if n.Upstream(loss, to) {
 				return loss.Reason, loss.Event
 			}
 		}
@@ -147,7 +167,7 @@ func (b *Books) blame(s *Sending, to ipnet.Host, standing grouping.Standing) (ev
 		return event.Outage, s.Event
 	case standing.Reason != event.Joining:
 		return standing.Reason, s.Event
-	case n.DisturbedSince(max(standing.Since, s.SentAt-repairWindow)):
+	case n.DisturbedOnPath(s.Sender, to, max(standing.Since, s.SentAt-repairWindow)):
 		return event.Outage, s.Event
 	case n.RefusedOnPath(s.Sender, to):
 		return event.TableFull, s.Event

@@ -1,5 +1,7 @@
 package flat
 
+import "iter"
+
 const chunkSize = 64
 
 // Slab stores records by number, so that an event can name one. Records never
@@ -32,3 +34,14 @@ func (s *Slab[T]) Free(id int32) { s.free = append(s.free, id) }
 
 // Len is the number of records in use.
 func (s *Slab[T]) Len() int { return int(s.made) - len(s.free) }
+
+// Ever yields every record that has ever been taken, freed ones too.
+func (s *Slab[T]) Ever() iter.Seq[*T] {
+	return func(yield func(*T) bool) {
+		for id := range s.made {
+			if !yield(s.At(id)) {
+				return
+			}
+		}
+	}
+}

@@ -118,6 +118,9 @@ func (g *Game) move(e engine.Event) {
 	if !pose.Present && !g.poses[p].Present {
 		return
 	}
+	if !g.poses[p].Present {
+		g.ledger.Forget(p)
+	}
 	g.poses[p] = pose
 	g.index.Place(e.A, pose)
 	g.traceMove(p, pose)
@@ -163,9 +166,7 @@ func (g *Game) update(e engine.Event) {
 	if int(e.C) < perStep {
 		n.Sim.After(g.slot(e.C+1)-g.slot(e.C), g.handlers.update, engine.Event{A: e.A, B: e.B, C: e.C + 1})
 	}
-	if g.config.Architecture.Kind != setup.ClientServer { // a server regroups when the update reaches it
-		g.groups.Period(p)
-	}
+	g.groups.Period(p)
 	at, every := g.poses[p].Point, g.groups.FarEvery
 	u := g.ledger.Open(grouping.Beacon{At: at, From: p, Step: e.B})
 	u.Detail, u.News = (int(e.B)*perStep+int(e.C)-1)%every != 0, int(e.C) <= every

@@ -96,7 +96,7 @@ func (m *Memberships) Select(p Player, end Group, wanted []Group) {
 
 func (m *Memberships) endLinger(e engine.Event) {
 	p, g := Player(e.A), Group(e.B)
-	if held := m.held[p].Get(g); held != nil && held.leaveAt == m.net.Now() {
+	if held := m.held[p].Get(g); held != nil && held.leaveAt == m.net.Now() && !m.net.Over() {
 		m.net.Context = ipnet.Context{}
 		m.leave(p, g)
 	}

@@ -19,6 +19,7 @@ type routers struct {
 
 	general        *engine.Timers // by LAN
 	startupQueries []int
+	restarted      []bool // its startup queries are a cost of repair
 }
 
 // record is a router's state for one group on one LAN.
@@ -48,6 +49,7 @@ type tracked struct {
 func startRouters(b *base) *routers {
 	n := b.net
 	r := &routers{base: b, byLAN: make([]flat.Map[ipnet.Group, int32], n.LANs()), startupQueries: make([]int, n.LANs())}
+	r.restarted = make([]bool, n.LANs())
 	r.timers = engine.NewTimers(n.Sim, r.wake)
 	r.general = engine.NewTimers(n.Sim, r.queryAll)
 	n.OnRouterChange(r.routerChanged)
@@ -64,9 +66,11 @@ func (r *routers) startQuerier(lan ipnet.LAN) {
 
 func (r *routers) queryAll(lan int32) {
 	r.net.Context = ipnet.Context{Motive: ipnet.Standing}
+	if r.restarted[lan] && r.startupQueries[lan] > 0 {
+		r.net.Context.Motive = ipnet.Repair
+	}
 	r.query(ipnet.LAN(lan), ipnet.None, r.ResponseInterval, nil, false)
-	if r.startupQueries[lan] > 1 {
-		r.startupQueries[lan]--
+	if r.startupQueries[lan] = max(r.startupQueries[lan]-1, 0); r.startupQueries[lan] > 0 {
 		r.general.Set(lan, r.StartupQueryInterval)
 	} else {
 		r.general.Set(lan, r.QueryInterval)
@@ -88,6 +92,7 @@ func (r *routers) routerChanged(at ipnet.Router, up bool) {
 	for port, end := r.net.LANPorts(at); port < end; port++ {
 		lan := r.net.LANAt(port)
 		if up {
+			r.restarted[lan] = true
 			r.startQuerier(lan)
 			continue
 		}

@@ -27,6 +27,7 @@ type accounts struct {
 
 	start, end   time.Duration // the measured time
 	slice        time.Duration
+	started      bool
 	inFlight     int
 	waiting      int // counted joins and leaves that have yet to take effect
 	refusedEntry bool
@@ -38,7 +39,7 @@ type accounts struct {
 func (n *Network) Start() {
 	c := n.Config
 	n.zero, n.lossless, n.disturbedAt = n.Now(), false, math.MinInt64
-	n.start, n.end = n.zero+c.Warmup, n.zero+c.End()
+	n.start, n.end, n.started = n.zero+c.Warmup, n.zero+c.End(), true
 	n.slice = (c.End() + seriesSlices - 1) / seriesSlices
 	if step := c.Game.Step; c.Script == nil && c.End() >= 10*step {
 		n.slice = (n.slice + step - 1) / step * step // whole steps, or the pause in each would look like a trend

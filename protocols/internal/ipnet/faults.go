@@ -130,17 +130,17 @@ func (n *Network) switchPorts(first, end Port) []portChange {
 		if down == o.down {
 			continue
 		}
-		o.set(down)
+		o.set(down, n.Now())
 		if o.lan == None {
-			n.ports[o.peer].set(down)
+			n.ports[o.peer].set(down, n.Now())
 			changes = append(changes, portChange{p, !down}, portChange{o.peer, !down})
 		}
 	}
 	return changes
 }
 
-func (o *port) set(down bool) {
-	o.down, o.busyUntil = down, 0
+func (o *port) set(down bool, now time.Duration) {
+	o.down, o.busyUntil, o.switchedAt = down, 0, now
 	o.epoch++
 }
 

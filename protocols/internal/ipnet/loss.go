@@ -1,6 +1,10 @@
 package ipnet
 
-import "graftsim/protocols/event"
+import (
+	"time"
+
+	"graftsim/protocols/event"
+)
 
 // Loss says where and why a copy of a packet was dropped, so that misses can be laid at its door.
 type Loss struct {
@@ -71,6 +75,24 @@ func (n *Network) Routed(from, to Host) bool {
 	upstream := n.Table(root).Upstream
 	broken := func(r Router) bool { return r != root && (upstream[r] == None || n.ports[upstream[r]].down) }
 	return n.IsUp(root) && !n.anyOnPath(root, at, broken)
+}
+
+// DisturbedOnPath reports whether, since some time, a port has failed or returned or a
+// route has changed on the way between two hosts, directly or by the rendezvous point.
+func (n *Network) DisturbedOnPath(from, to Host, since time.Duration) bool {
+	if !n.DisturbedSince(since) {
+		return false
+	}
+	switched := func(p Port) bool { return p != None && n.ports[p].epoch != 0 && n.ports[p].switchedAt >= since }
+	along := func(root, at Router) bool {
+		t := n.Table(root)
+		return n.anyOnPath(root, at, func(r Router) bool {
+			moved := t.movedAt.Get(r)
+			return moved != nil && *moved >= since || switched(t.Upstream[r])
+		})
+	}
+	source, at := n.HomeOf(from), n.HomeOf(to)
+	return switched(n.Gateway(to)) || along(source, at) || n.Rendezvous != None && (along(n.Rendezvous, at) || along(source, n.Rendezvous))
 }
 
 // RefusedOnPath reports whether a router between two hosts, or between the

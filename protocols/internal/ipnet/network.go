@@ -139,7 +139,8 @@ type port struct {
 	segment    int32
 	epoch      int32 // counts failures, so that what was in flight is lost with the link
 	down       bool
-	knownDown  bool // as far as the routers have detected
+	switchedAt time.Duration // when it last went down or came up, if epoch is not 0
+	knownDown  bool          // as far as the routers have detected
 }
 
 // wire serialises what a port or a host sends.

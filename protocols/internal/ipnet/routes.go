@@ -1,12 +1,18 @@
 package ipnet
 
-import "slices"
+import (
+	"slices"
+	"time"
+
+	"graftsim/protocols/internal/flat"
+)
 
 // Table is every router's route toward one router, the root. It serves unicast
 // to the root and the reverse-path check for sources behind it.
 type Table struct {
-	Upstream   []Port  // by router; None at the root and where there is no route
-	Dependents PortSet // the ports whose neighbour is believed to reach the root through them
+	Upstream   []Port                          // by router; None at the root and where there is no route
+	movedAt    flat.Map[Router, time.Duration] // when a router's upstream last changed
+	Dependents PortSet                         // the ports whose neighbour is believed to reach the root through them
 }
 
 // Table returns the routes toward a router, which are made when first asked for and stay current.
@@ -76,7 +82,8 @@ func (n *Network) reconverge() {
 	for root, t := range n.tables {
 		if t != nil {
 			was[root] = n.ConvergedTable(Router(root))
-			*t, *was[root] = *was[root], *t
+			t.Upstream, was[root].Upstream = was[root].Upstream, t.Upstream
+			t.Dependents, was[root].Dependents = was[root].Dependents, t.Dependents
 		}
 	}
 	for root, old := range was {
@@ -101,6 +108,9 @@ func (n *Network) reconverge() {
 
 func (n *Network) upstreamChanged(root, at Router, was Port) {
 	n.disturb()
+	if n.started {
+		n.tables[root].movedAt.Set(at, n.Now())
+	}
 	if n.Forwarder != nil {
 		n.Forwarder.UpstreamChanged(root, at, was)
 	}

@@ -40,7 +40,7 @@ func (n *Network) awaitBranches(h Host, g Group, only Host) {
 	gr, l, now := n.groups[g], n.LANOf(h), n.Now()
 	if gr.leaves.Get(l) != nil {
 		gr.leaves.Delete(l) // the router never stopped, so there is nothing to time
-		n.endWait()
+		n.EndWait()
 	}
 	gr.sources.DeleteFunc(func(_ Host, sentAt *time.Duration) bool { return now-*sentAt > n.Liveness() })
 	if !n.Measuring() {
@@ -59,7 +59,7 @@ func (n *Network) awaitBranches(h Host, g Group, only Host) {
 			continue
 		}
 		gr.joins = append(gr.joins, joinWait{host: h, source: source, blocker: blocker, since: now})
-		n.waiting++
+		n.BeginWait()
 	}
 }
 
@@ -91,7 +91,7 @@ func (n *Network) awaitSilence(h Host, g Group, last bool) {
 	})
 	if last && n.Measuring() && gr.listeners.Has(n.lans[l].port) {
 		gr.leaves.Set(l, n.Now())
-		n.waiting++
+		n.BeginWait()
 	}
 }
 
@@ -99,16 +99,20 @@ func (n *Network) silenced(gr *group, l LAN) {
 	if since := gr.leaves.Get(l); since != nil {
 		n.Out.LeaveLatency.Add(n.Now()-*since, 1)
 		gr.leaves.Delete(l)
-		n.endWait()
+		n.EndWait()
 	}
 }
 
 func (n *Network) endJoinWait(w joinWait) {
 	n.Out.JoinLatency.Add(n.Now()-w.since, 1)
-	n.endWait()
+	n.EndWait()
 }
 
-func (n *Network) endWait() {
+// BeginWait notes a counted join or leave that has yet to take effect.
+func (n *Network) BeginWait() { n.waiting++ }
+
+// EndWait undoes BeginWait.
+func (n *Network) EndWait() {
 	if n.waiting--; n.waiting == 0 {
 		n.Quiet.Fire()
 	}

@@ -30,6 +30,7 @@ type Replay struct {
 
 type send struct {
 	delivery.Sending
+	slot    int // among its group's open ones
 	awaited int // at least the number of relevant members that have yet to get it
 	got     flat.Bits[ipnet.Host]
 	// Who has joined or left since it was sent. Membership times alone would not settle ties.
@@ -136,7 +137,7 @@ func (r *Replay) send(h ipnet.Host, g ipnet.Group, bytes int) {
 	}
 	clear(s.got)
 	s.awaited, s.joined, s.left = n.MemberCount(g), s.joined[:0], s.left[:0]
-	r.open[g] = append(r.open[g], s)
+	s.slot, r.open[g] = len(r.open[g]), append(r.open[g], s)
 	p := n.NewMulticast(event.GameUpdate, event.Data, bytes, g)
 	p.Body, p.Update = id, s.Event
 	n.HostSend(h, p, 0)
@@ -178,8 +179,7 @@ func (*Replay) Receive(*ipnet.Packet) {}
 
 // Lost notes a drop.
 func (r *Replay) Lost(p *ipnet.Packet, loss ipnet.Loss) {
-	s := r.sends.At(p.Body)
-	s.Losses = append(s.Losses, loss)
+	r.sends.At(p.Body).Lose(loss)
 }
 
 // Finished enters who has missed the packet.
@@ -188,7 +188,9 @@ func (r *Replay) Finished(p *ipnet.Packet) {
 	if s.awaited > 0 {
 		r.findMisses(s, p.Group)
 	}
-	r.open[p.Group] = flat.Remove(r.open[p.Group], s)
+	open := r.open[p.Group]
+	last := open[len(open)-1]
+	open[s.slot], last.slot, r.open[p.Group] = last, s.slot, open[:len(open)-1]
 	r.sends.Free(p.Body)
 }
 
