@@ -95,7 +95,7 @@ func (a *Analysis) outcome(c contest, once, brief bool) string {
 		return "all tie"
 	case c.tied():
 		return names + " tie"
-	case brief:
+	case brief || len(leaders) > 2: // each is near the lowest, but they may differ from each other
 		return "there is no clear winner"
 	}
 	return names + " cannot be told apart"

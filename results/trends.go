@@ -15,7 +15,11 @@ func (a *Analysis) minima() (found []finding) {
 	if !slices.Contains(a.choices, a.axis) {
 		return nil
 	}
-	for _, m := range a.ranked {
+	metrics := a.ranked
+	if len(a.curves) == 1 {
+		metrics = []int{a.main} // the verdict has the others
+	}
+	for _, m := range metrics {
 		for _, curve := range a.curves {
 			c := newContest(m, curve)
 			if len(c.order) < 3 || len(c.leaders()) == len(c.order) {
