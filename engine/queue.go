@@ -47,9 +47,10 @@ func (q *queue) link(i int32, at time.Duration) {
 	l := &q.levels[height]
 	slot := uint64(at) >> (height * digitBits & 63) % slots
 	list := &l.lists[slot]
-	if list.head == 0 {
+	// The bitmap says whether the list is empty. It is in the cache, and the list often is not.
+	if word, bit := &l.occupied[slot/64], uint64(1)<<(slot%64); *word&bit == 0 {
 		list.head = i
-		l.occupied[slot/64] |= 1 << (slot % 64)
+		*word |= bit
 		l.summary |= 1 << (slot / 64)
 	} else {
 		q.nodes[list.tail].next = i
@@ -63,7 +64,6 @@ func (l *level) first() uint {
 }
 
 func (l *level) vacate(slot uint) {
-	l.lists[slot].head = 0
 	l.occupied[slot/64] &^= 1 << (slot % 64)
 	if l.occupied[slot/64] == 0 {
 		l.summary &^= 1 << (slot / 64)
@@ -108,4 +108,4 @@ func (q *queue) dealOut(i int32) {
 	}
 }
 
-func (q *queue) dueNow() bool { return q.levels[0].lists[q.now%slots].head != 0 }
+func (q *queue) dueNow() bool { return q.levels[0].occupied[q.now%slots/64]&(1<<(q.now%64)) != 0 }

@@ -140,7 +140,7 @@ func (s *simulation) judge(f flow, results []ipnet.ProbeResult, islands []int32,
 	if !s.promised(f, islands) {
 		return nil
 	}
-	for m := range n.Members(f.group) {
+	for _, m := range n.Members(f.group) {
 		l := n.LANOf(m.Host)
 		if m.Takes(f.source) && l != n.LANOf(f.source) && s.reachable(f, n.HomeOf(m.Host), islands) &&
 			always(func(r ipnet.ProbeResult) bool { return !slices.Contains(r.LANs, l) }) {
@@ -194,7 +194,7 @@ func (s *simulation) verifyNothingLeaks() error {
 	s.pass(s.settleTime())
 	n.Context = ipnet.Context{}
 	for g := range ipnet.Group(n.Groups()) {
-		for _, m := range slices.Collect(n.Members(g)) {
+		for _, m := range slices.Clone(n.Members(g)) {
 			n.Leave(m.Host, g, m.Source)
 		}
 	}

@@ -54,9 +54,12 @@ func (d *Protocol) plant(source ipnet.Host, g ipnet.Group) *tree {
 	if t == nil {
 		root := n.HomeOf(source)
 		t = &tree{
-			nextExpiry: never.time(), accepting: n.NewPortSet(), pruned: n.NewPortSet(),
+			nextExpiry: never.time(), cache: make([]cacheWord, (n.Ports()+63)/64), pruned: n.NewPortSet(),
 			listeners: n.Listeners(g), routes: n.Table(root), entries: make([]entry, n.Routers()),
 			id: int32(len(d.trees)), group: g, source: n.LANOf(source), root: root,
+		}
+		for w := range t.cache {
+			t.recache(int32(w))
 		}
 		d.trees, d.byRoot[root] = append(d.trees, t), append(d.byRoot[root], t)
 		d.byGroup[g].Set(t.source, t)
@@ -83,12 +86,12 @@ func (d *Protocol) Forward(c ipnet.Copy, in ipnet.Port) {
 	}
 	d.expire(t)
 	r := n.RouterOf(in)
-	if !t.accepting.Has(in) && !d.accept(c, t, r, in) {
+	if t.cache[uint32(in)/64].accepting&(1<<(uint32(in)%64)) == 0 && !d.accept(c, t, r, in) {
 		return
 	}
 	span, sent := n.Span(r), uint64(0)
 	for w := span.First; w <= span.Last; w++ {
-		out := t.outgoing(w) & span.Mask &^ in.Bit(w)
+		out := (t.cache[w].open | t.listeners[w]) & span.Mask &^ in.Bit(w)
 		n.SendOn(c, w, out)
 		sent |= out
 	}
@@ -113,7 +116,7 @@ func (d *Protocol) accept(c ipnet.Copy, t *tree, r ipnet.Router, in ipnet.Port) 
 		d.repeatPrune(t, r)
 		return false
 	}
-	t.accepting.Set(in, true)
+	t.setAccepting(in, true)
 	return true
 }
 

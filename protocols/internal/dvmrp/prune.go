@@ -40,7 +40,7 @@ func (d *Protocol) prune(t *tree, r ipnet.Router) bool {
 	e := &t.entries[r]
 	e.until = ticksAt(n.Now() + lifetime)
 	t.expireAt(e.until)
-	t.accepting.Set(up, false)
+	t.setAccepting(up, false)
 	d.sendPrune(t, r, lifetime, 0)
 	return true
 }
@@ -90,7 +90,7 @@ func (d *Protocol) setPruned(t *tree, port ipnet.Port, on bool) {
 	}
 	n, r := d.net, d.net.RouterOf(port)
 	cause := n.Context.Cause
-	t.pruned.Set(port, on)
+	t.markPruned(port, on)
 	n.TraceBranch(port, t.group, n.HostsOn(t.source)[0], !on)
 	d.reconsider(t, r)
 	if !on {

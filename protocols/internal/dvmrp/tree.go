@@ -56,14 +56,12 @@ func (e *entry) set(s state, tries uint32, retryAt ticks) {
 type tree struct {
 	// Prunes end lazily: whoever uses the tree first ends those that are due.
 	nextExpiry time.Duration
-	// accepting has the upstream port of each router that is forwarding, so that a
-	// packet in a settled tree touches no entry.
-	accepting ipnet.PortSet
-	pruned    ipnet.PortSet
-	listeners ipnet.PortSet
-	routes    *ipnet.Table
-	entries   []entry
+	cache      []cacheWord
+	listeners  ipnet.PortSet
 
+	pruned   ipnet.PortSet
+	routes   *ipnet.Table
+	entries  []entry
 	id       int32
 	group    ipnet.Group
 	source   ipnet.LAN
@@ -71,6 +69,26 @@ type tree struct {
 	lastData time.Duration
 	// doubtful: an old ack was taken for a newer graft's, which may have been lost.
 	doubtful bool
+}
+
+// cacheWord is what forwarding reads for 64 ports, so that a packet in a settled tree touches no entry.
+type cacheWord struct {
+	accepting uint64 // the upstream ports of the routers that are forwarding
+	open      uint64 // dependents that have not pruned
+}
+
+func (t *tree) setAccepting(port ipnet.Port, on bool) {
+	w, bit := &t.cache[port/64], uint64(1)<<(port%64)
+	if w.accepting &^= bit; on {
+		w.accepting |= bit
+	}
+}
+
+func (t *tree) recache(word int32) { t.cache[word].open = t.routes.Dependents[word] &^ t.pruned[word] }
+
+func (t *tree) markPruned(port ipnet.Port, on bool) {
+	t.pruned.Set(port, on)
+	t.recache(int32(port / 64))
 }
 
 func (t *tree) expireAt(at ticks) { t.nextExpiry = min(t.nextExpiry, at.time()) }

@@ -14,7 +14,7 @@ func (d *Protocol) UpstreamChanged(root, at ipnet.Router, was ipnet.Port) {
 	for _, t := range d.byRoot[root] {
 		d.expire(t)
 		if was != ipnet.None {
-			t.accepting.Set(was, false)
+			t.setAccepting(was, false)
 		}
 		if t.entries[at].state() == absent || t.routes.Upstream[at] == ipnet.None {
 			continue
@@ -29,7 +29,7 @@ func (d *Protocol) UpstreamChanged(root, at ipnet.Router, was ipnet.Port) {
 func (d *Protocol) DependentChanged(root ipnet.Router, port ipnet.Port) {
 	for _, t := range d.byRoot[root] {
 		d.expire(t)
-		t.pruned.Set(port, false)
+		t.markPruned(port, false)
 		d.reconsider(t, d.net.RouterOf(port))
 	}
 }
@@ -52,8 +52,9 @@ func (d *Protocol) remove(t *tree, r ipnet.Router) {
 	t.entries[r].set(absent, 0, 0)
 	span := d.net.Span(r)
 	for w := span.First; w <= span.Last; w++ {
-		t.accepting[w] &^= span.Mask
+		t.cache[w].accepting &^= span.Mask
 		t.pruned[w] &^= span.Mask
+		t.recache(w)
 	}
 	d.net.RemoveEntry(r)
 }

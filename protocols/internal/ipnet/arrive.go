@@ -23,7 +23,7 @@ func (n *Network) arriving(e engine.Event) Copy {
 	p := n.packets.all[e.A]
 	n.Context.Motive = p.Motive
 	if n.sink != nil {
-		n.Context.Cause = p.causes[e.B]
+		n.Context.Cause = p.trace.hops[e.B]
 	}
 	return Copy{p, e.B}
 }
@@ -33,7 +33,7 @@ func (n *Network) spoiled(c Copy, out Port, epoch int32) bool {
 	o, reason := &n.ports[out], event.LinkLoss
 	if epoch != o.epoch && epoch != fromHost {
 		reason = event.Outage
-	} else if o.loss == 0 || n.lossless || n.random.Float64() >= o.loss {
+	} else if o.loss == 0 || n.lossless || n.random.Float64() >= float64(o.loss) {
 		return false
 	}
 	n.drop(c, o.router, out, c.Packet.hops[c.hop].bytes, reason)

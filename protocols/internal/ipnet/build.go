@@ -75,7 +75,7 @@ func (n *Network) numberPorts(lansOf [][]LAN) {
 	links := n.Config.Network.Links
 	onLinks := make([][]port, len(n.routers))
 	for i, l := range links {
-		p := port{wire: newWire(l.Bandwidth), delay: l.Delay, loss: l.Loss, lan: None, segment: int32(i)}
+		p := port{wire: newWire(l.Bandwidth), delay: l.Delay, loss: float32(l.Loss), lan: None, segment: int32(i)}
 		p.router, p.peerRouter = Router(l.A), Router(l.B)
 		onLinks[l.A] = append(onLinks[l.A], p)
 		p.router, p.peerRouter = p.peerRouter, p.router
@@ -110,7 +110,7 @@ func (n *Network) addPorts(r Router, onLinks []port, lans []LAN) {
 	for _, l := range lans {
 		n.lans[l].port = Port(len(n.ports))
 		n.ports = append(n.ports, port{
-			wire: n.hosts[n.lans[l].hosts[0]].wire, delay: n.Config.Hosts.Delay, loss: n.Config.Hosts.Loss,
+			wire: n.hosts[n.lans[l].hosts[0]].wire, delay: n.Config.Hosts.Delay, loss: float32(n.Config.Hosts.Loss),
 			router: r, peer: None, peerRouter: None, lan: l, segment: int32(len(n.linkPorts)) + int32(l),
 		})
 	}

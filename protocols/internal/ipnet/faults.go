@@ -5,12 +5,14 @@ import (
 
 	"graftsim/engine"
 	"graftsim/protocols/event"
+	"graftsim/protocols/internal/flat"
 )
 
 type faultState struct {
 	linkFaults  []int32 // by link: how many faults hold it down
 	learned     bool    // a routing protocol keeps the tables
 	disturbedAt time.Duration
+	switchedAt  flat.Map[Port, time.Duration] // when a port last went down or came up
 	frozen      bool
 	undetected  [][]portChange // one list for each fault that routers have yet to notice
 	onRouter    []func(r Router, up bool)
@@ -130,17 +132,19 @@ func (n *Network) switchPorts(first, end Port) []portChange {
 		if down == o.down {
 			continue
 		}
-		o.set(down, n.Now())
+		n.switchPort(p, down)
 		if o.lan == None {
-			n.ports[o.peer].set(down, n.Now())
+			n.switchPort(o.peer, down)
 			changes = append(changes, portChange{p, !down}, portChange{o.peer, !down})
 		}
 	}
 	return changes
 }
 
-func (o *port) set(down bool, now time.Duration) {
-	o.down, o.busyUntil, o.switchedAt = down, 0, now
+func (n *Network) switchPort(p Port, down bool) {
+	n.switchedAt.Set(p, n.Now())
+	o := &n.ports[p]
+	o.down, o.busyUntil = down, 0
 	o.epoch++
 }
 

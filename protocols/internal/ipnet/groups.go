@@ -1,31 +1,14 @@
 package ipnet
 
 import (
-	"iter"
 	"slices"
-	"time"
 
 	"graftsim/protocols/event"
 	"graftsim/protocols/internal/flat"
 )
 
-// Member is a host's membership of a group, for one source or for AnySource.
-type Member struct {
-	Host   Host
-	Source Host
-	Since  time.Duration
-	// covered marks a source-specific membership of a host that also takes any source.
-	covered bool
-}
-
-// Takes reports whether this membership is the one by which its host gets a source's packets.
-func (m Member) Takes(source Host) bool {
-	return m.Source == AnySource || m.Source == source && !m.covered
-}
-
 type group struct {
-	members   flat.Map[LAN, []Member]
-	count     int
+	roll
 	specific  int                  // how many of the memberships name a source
 	listeners PortSet              // the LAN ports whose router believes that there are members
 	interests flat.Map[LAN, int32] // for how many sources it believes so, AnySource being one
@@ -34,7 +17,7 @@ type group struct {
 
 func (n *Network) group(g Group) *group {
 	if n.groups[g] == nil {
-		n.groups[g] = &group{listeners: n.NewPortSet()}
+		n.groups[g] = &group{roll: newRoll(len(n.lans)), listeners: n.NewPortSet()}
 	}
 	return n.groups[g]
 }
@@ -46,28 +29,10 @@ func (n *Network) Groups() int { return len(n.groups) }
 func (n *Network) Listeners(g Group) PortSet { return n.group(g).listeners }
 
 // MembersOn returns a group's memberships on one LAN.
-func (n *Network) MembersOn(l LAN, g Group) []Member {
-	if members := n.group(g).members.Get(l); members != nil {
-		return *members
-	}
-	return nil
-}
+func (n *Network) MembersOn(l LAN, g Group) []Member { return n.group(g).on(l) }
 
-// Members yields all of a group's memberships.
-func (n *Network) Members(g Group) iter.Seq[Member] {
-	return func(yield func(Member) bool) {
-		for _, members := range n.group(g).members.All() {
-			for _, m := range *members {
-				if !yield(m) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// MemberCount is the number of a group's memberships.
-func (n *Network) MemberCount(g Group) int { return n.group(g).count }
+// Members returns all of a group's memberships. The slice changes with the next join or leave.
+func (n *Network) Members(g Group) []Member { return n.group(g).members }
 
 // IsMember reports whether a host has joined a group for this source, which may be AnySource.
 func (n *Network) IsMember(h Host, g Group, source Host) bool {
@@ -77,9 +42,8 @@ func (n *Network) IsMember(h Host, g Group, source Host) bool {
 // Join adds a membership that the host does not have.
 func (n *Network) Join(h Host, g Group, source Host) {
 	gr := n.group(g)
-	members, _ := gr.members.Put(n.LANOf(h))
-	*members = append(*members, Member{Host: h, Source: source, Since: n.Now()})
-	gr.recount(*members, h, source, +1)
+	gr.add(n.LANOf(h), Member{Host: h, Source: source})
+	gr.recount(n.LANOf(h), h, source, +1)
 	n.unsettle(g)
 	n.MembershipChanged(h, g, source, true)
 	n.awaitBranches(h, g, source)
@@ -88,25 +52,21 @@ func (n *Network) Join(h Host, g Group, source Host) {
 // Leave removes a membership that the host has.
 func (n *Network) Leave(h Host, g Group, source Host) {
 	gr, l := n.group(g), n.LANOf(h)
-	members := gr.members.Get(l)
-	*members = slices.DeleteFunc(*members, func(m Member) bool { return m.Host == h && m.Source == source })
-	gr.recount(*members, h, source, -1)
-	n.awaitSilence(h, g, len(*members) == 0)
-	if len(*members) == 0 {
-		gr.members.Delete(l)
-	}
+	gr.remove(l, h, source)
+	gr.recount(l, h, source, -1)
+	n.awaitSilence(h, g, len(gr.on(l)) == 0)
 	n.unsettle(g)
 	n.MembershipChanged(h, g, source, false)
 }
 
-func (gr *group) recount(members []Member, h, source Host, change int) {
-	gr.count += change
+func (gr *group) recount(l LAN, h, source Host, change int) {
 	if source != AnySource {
 		gr.specific += change
 	}
 	if gr.specific == 0 {
 		return
 	}
+	members := gr.on(l)
 	takesAny := slices.ContainsFunc(members, func(m Member) bool { return m.Host == h && m.Source == AnySource })
 	for i := range members {
 		if members[i].Host == h {
@@ -143,16 +103,13 @@ func (n *Network) Listen(l LAN, g Group, source Host, on bool) {
 func (n *Network) deliver(c Copy, l LAN) {
 	p := c.Packet
 	gr := n.groups[p.Group]
-	found := gr.members.Get(l)
-	if found == nil {
-		return
-	}
-	members := *found
+	members := gr.on(l)
 	if gr.specific > 0 {
 		n.scratch = slices.DeleteFunc(append(n.scratch[:0], members...), func(m Member) bool { return !m.Takes(p.Source) })
-		if members = n.scratch; len(members) == 0 {
-			return
-		}
+		members = n.scratch
+	}
+	if len(members) == 0 {
+		return
 	}
 	p.hops[c.hop].fate = useful
 	if !p.Probe {

@@ -83,7 +83,10 @@ func (n *Network) DisturbedOnPath(from, to Host, since time.Duration) bool {
 	if !n.DisturbedSince(since) {
 		return false
 	}
-	switched := func(p Port) bool { return p != None && n.ports[p].epoch != 0 && n.ports[p].switchedAt >= since }
+	switched := func(p Port) bool {
+		at := n.switchedAt.Get(p)
+		return p != None && at != nil && *at >= since
+	}
 	along := func(root, at Router) bool {
 		t := n.Table(root)
 		return n.anyOnPath(root, at, func(r Router) bool {

@@ -127,10 +127,10 @@ type Span struct {
 	Mask        uint64
 }
 
+// port fills one cache line.
 type port struct {
 	wire
 	delay      time.Duration
-	loss       float64
 	bytes      int64 // counted bytes sent on a link
 	router     Router
 	peer       Port   // None on a LAN
@@ -138,9 +138,9 @@ type port struct {
 	lan        LAN    // None on a link
 	segment    int32
 	epoch      int32 // counts failures, so that what was in flight is lost with the link
+	loss       float32
 	down       bool
-	switchedAt time.Duration // when it last went down or came up, if epoch is not 0
-	knownDown  bool          // as far as the routers have detected
+	knownDown  bool // as far as the routers have detected
 }
 
 // wire serialises what a port or a host sends.

@@ -30,6 +30,7 @@ type Context struct {
 }
 
 // Packet is one packet with all its copies. It is reused once the last has landed.
+// It fills two cache lines, and forwarding needs only the first.
 type Packet struct {
 	hops   []hop
 	copies int32
@@ -56,10 +57,9 @@ type Packet struct {
 	SentAt   time.Duration
 	Update   uint64 // the traced update that it carries
 
-	id        uint64
-	sendEvent uint64
-	causes    []uint64 // by hop, while tracing
-	lists     *event.Wire
+	id    uint64
+	trace *packetTrace // while tracing
+	lists *event.Wire
 }
 
 // hop is one transmission. Hops form a tree, in which parents come first.
@@ -107,17 +107,14 @@ func (p *Packet) pool() int {
 func (n *Network) newPacket(pool int, m event.Message, class event.Class, bytes int) *Packet {
 	s := &n.packets
 	if len(s.free[pool]) == 0 {
-		batch := make([]Packet, 16)
-		for i := range batch {
-			batch[i].index = int32(len(s.all))
-			s.all, s.free[pool] = append(s.all, &batch[i]), append(s.free[pool], &batch[i])
-		}
+		p := &Packet{index: int32(len(s.all))}
+		s.all, s.free[pool] = append(s.all, p), append(s.free[pool], p)
 	}
 	last := len(s.free[pool]) - 1
 	p := s.free[pool][last]
 	s.free[pool] = s.free[pool][:last]
 	s.made++
-	p.hops, p.causes, p.copies, p.id = p.hops[:0], p.causes[:0], 1, s.made
+	p.hops, p.copies, p.id = p.hops[:0], 1, s.made
 	p.Source, p.Group, p.To, p.toRouter = None, None, None, None
 	p.Tree, p.Body, p.Serial, p.Duration, p.Update = 0, 0, 0, 0, 0
 	p.Message, p.Class, p.Bytes, p.Motive = m, class, uint16(bytes), n.Context.Motive

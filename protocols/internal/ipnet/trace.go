@@ -14,11 +14,17 @@ type tracer struct {
 	err    error
 }
 
+// packetTrace holds the ids of a packet's events.
+type packetTrace struct {
+	send uint64
+	hops []uint64
+}
+
 // Trace sends events to a sink from now on, or stops if it is nil.
 func (n *Network) Trace(sink event.Sink) {
 	n.sink = sink
 	for _, p := range n.packets.all { // what is in flight has no traced cause
-		p.causes = append(p.causes[:0], make([]uint64, len(p.hops))...)
+		p.trace = &packetTrace{hops: make([]uint64, len(p.hops))}
 	}
 }
 
@@ -100,7 +106,10 @@ func (n *Network) describe(e *event.Event, p *Packet, bytes uint16) *event.Event
 func (n *Network) traceSend(p *Packet) {
 	e := n.describe(n.NewEvent(event.Send, p.from), p, p.Bytes)
 	e.Peer = n.destination(p)
-	p.sendEvent = n.Emit(e)
+	if p.trace == nil {
+		p.trace = new(packetTrace)
+	}
+	p.trace.send, p.trace.hops = n.Emit(e), p.trace.hops[:0]
 }
 
 func (n *Network) traceTunnel(p *Packet, from Router) {
@@ -121,7 +130,7 @@ func (n *Network) traceHop(p *Packet, sender int32, arrival time.Duration) {
 	e := n.describe(n.portEvent(event.Hop, h.port), p, h.bytes)
 	e.Node, e.Arrival, e.Wire = sender, arrival-n.zero, p.Lists()
 	if h.parent == origin {
-		e.Cause = p.sendEvent
+		e.Cause = p.trace.send
 	}
 	w := e.Wire
 	w.From, w.To, w.Hops, w.Inner = p.from, n.destination(p), int(h.depth), event.NoMessage
@@ -131,7 +140,7 @@ func (n *Network) traceHop(p *Packet, sender int32, arrival time.Duration) {
 	} else if p.isGame() && p.To == None {
 		w.To = None
 	}
-	p.causes = append(p.causes, n.Emit(e))
+	p.trace.hops = append(p.trace.hops, n.Emit(e))
 }
 
 func (n *Network) traceDrop(p *Packet, at Router, port Port, bytes uint16, reason event.Reason) uint64 {
@@ -140,7 +149,7 @@ func (n *Network) traceDrop(p *Packet, at Router, port Port, bytes uint16, reaso
 		e = n.portEvent(event.Drop, port)
 	}
 	if len(p.hops) == 0 {
-		e.Cause = p.sendEvent
+		e.Cause = p.trace.send
 	}
 	e.Reason = reason
 	return n.Emit(n.describe(e, p, bytes))

@@ -22,10 +22,15 @@ type Replay struct {
 	books  *delivery.Books
 	step   engine.Handler
 	sends  flat.Slab[send]
-	open   [][]*send                      // by group
-	joins  []flat.Map[ipnet.Host, uint64] // by group: each member's traced join
+	open   [][]*send // by group
+	joins  map[membership]grouping.Standing
 	// namesSources says, by group, whether it has joins and all of them name a source.
 	namesSources []bool
+}
+
+type membership struct {
+	group        ipnet.Group
+	host, source ipnet.Host
 }
 
 type send struct {
@@ -40,7 +45,7 @@ type send struct {
 // New prepares a script's replay.
 func New(c *setup.Config) *Replay {
 	groups := len(c.Script.Groups)
-	r := &Replay{config: c, open: make([][]*send, groups), namesSources: make([]bool, groups), joins: make([]flat.Map[ipnet.Host, uint64], groups)}
+	r := &Replay{config: c, open: make([][]*send, groups), namesSources: make([]bool, groups), joins: map[membership]grouping.Standing{}}
 	for _, named := range [...]bool{true, false} {
 		for i := range c.Script.Actions {
 			if a := &c.Script.Actions[i]; a.Verb == setup.Join && (a.Source != setup.AnySource) == named {
@@ -119,12 +124,11 @@ func (r *Replay) change(h ipnet.Host, g ipnet.Group, source ipnet.Host, join boo
 	}
 	id := n.CountMembership(h, g, join)
 	if !join {
+		delete(r.joins, membership{g, h, source})
 		n.Leave(h, g, source)
 		return
 	}
-	if n.Tracing() {
-		r.joins[g].Set(h, id)
-	}
+	r.joins[membership{g, h, source}] = grouping.Standing{Reason: event.Joining, Since: n.Now(), Join: id}
 	n.Join(h, g, source)
 }
 
@@ -136,7 +140,7 @@ func (r *Replay) send(h ipnet.Host, g ipnet.Group, bytes int) {
 		s.got = flat.NewBits[ipnet.Host](n.Hosts())
 	}
 	clear(s.got)
-	s.awaited, s.joined, s.left = n.MemberCount(g), s.joined[:0], s.left[:0]
+	s.awaited, s.joined, s.left = len(n.Members(g)), s.joined[:0], s.left[:0]
 	s.slot, r.open[g] = len(r.open[g]), append(r.open[g], s)
 	p := n.NewMulticast(event.GameUpdate, event.Data, bytes, g)
 	p.Body, p.Update = id, s.Event
@@ -204,13 +208,9 @@ func (r *Replay) findMisses(s *send, g ipnet.Group) {
 	for _, h := range s.left {
 		miss(h, grouping.Standing{Reason: event.Left})
 	}
-	for m := range r.net.Members(g) {
-		if m.Takes(s.Sender) && !slices.Contains(s.joined, m.Host) {
-			standing := grouping.Standing{Reason: event.Joining, Since: m.Since}
-			if join := r.joins[g].Get(m.Host); join != nil {
-				standing.Join = *join
-			}
-			miss(m.Host, standing)
+	for _, m := range r.net.Members(g) {
+		if !s.got.Has(m.Host) && m.Takes(s.Sender) && !slices.Contains(s.joined, m.Host) {
+			miss(m.Host, r.joins[membership{g, m.Host, m.Source}])
 		}
 	}
 }
