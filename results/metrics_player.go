@@ -57,9 +57,9 @@ func timeMetrics() []metric {
 	return slices.Concat(
 		distribution("latency", "latency", "From a player's input or update to its first delivery at another player",
 			func(in inputs) *measure.Histogram { return &in.Latency }),
-		distribution("join_latency", "join latency", "From a join until a live source's branch forwards to that LAN, or until the leader, reflector or server has the join",
+		distribution("join_latency", "join latency", "From a join until a live source's branch forwards to that LAN, or over unicast until each sending peer, or the reflector, has the join",
 			func(in inputs) *measure.Histogram { return &in.JoinLatency }),
-		distribution("leave_latency", "leave latency", "From a LAN's last leave until its router stops forwarding, or until the leader, reflector or server has the leave",
+		distribution("leave_latency", "leave latency", "From a LAN's last leave until its router stops forwarding, or over unicast until each sending peer, or the reflector, has the leave",
 			func(in inputs) *measure.Histogram { return &in.LeaveLatency }),
 		distribution("discovery_latency", "discovery latency", "From a discovery message's sending to its delivery at another player",
 			func(in inputs) *measure.Histogram { return &in.DiscoveryLatency }),

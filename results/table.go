@@ -133,7 +133,7 @@ func (a *Analysis) missingNote() string {
 
 // Text is the table and the findings, for a terminal.
 func (a *Analysis) Text() string {
-	const fit, few, findingsOfAKind = 30, 12, 3
+	const fit, few, findingsOfAKind = 60, 12, 3
 	sections := []string{printable(a.study.Name) + ": " + a.size() + "\n"}
 	add := func(sentences ...string) {
 		if text := strings.TrimSpace(strings.Join(sentences, " ")); text != "" {

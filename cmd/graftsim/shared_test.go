@@ -17,13 +17,27 @@ func TestOracleScenariosGiveExactlyTheirCounts(t *testing.T) {
 	if len(scenarios) < 3 {
 		t.Fatalf("found only %v", scenarios)
 	}
-	for _, path := range scenarios {
-		var want map[string]float64
-		must(t, json.Unmarshal([]byte(read(t, filepath.Dir(path), "expected.json")), &want))
-		got := runsOf(t, succeed(t, "run", path, "--json", "--out", t.TempDir()).stdout)[0].Metrics
-		for name, count := range want {
-			if got[name] != count {
-				t.Errorf("%s: %s is %v, want %v", path, name, got[name], count)
+	for _, v := range []struct {
+		set            string
+		receptionsOnly bool // its messages are not ns-2's
+	}{
+		{"igmp.version=2", false},
+		{"igmp.version=3", false},
+		{"multicast.routing=distance-vector", true},
+		{"multicast.protocol=pim-sm pim.spt_switch=never", true},
+	} {
+		for _, path := range scenarios {
+			var want map[string]float64
+			must(t, json.Unmarshal([]byte(read(t, filepath.Dir(path), "expected.json")), &want))
+			args := []string{path, "--verify"}
+			for set := range strings.FieldsSeq(v.set) {
+				args = append(args, "--set", set)
+			}
+			got := firstRun(t, args...).Metrics
+			for name, count := range want {
+				if got[name] != count && (!v.receptionsOnly || name == "delivery.received") {
+					t.Errorf("%s with %s: %s is %v, want %v", path, v.set, name, got[name], count)
+				}
 			}
 		}
 	}

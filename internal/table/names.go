@@ -14,7 +14,7 @@ func Lookalikes(names []string) string {
 	seen := make(map[string]string, len(names))
 	for _, name := range names {
 		plain := strings.TrimRightFunc(strings.ToLower(norm.NFKC.String(name)), func(r rune) bool {
-			return r == '.' || r == ',' || unicode.IsControl(r)
+			return r == '.' || r == ',' || r == ';' || unicode.IsControl(r)
 		})
 		if other, ok := seen[plain]; ok {
 			return fmt.Sprintf("%+.60q and %+.60q look alike but count as two names", other, name)

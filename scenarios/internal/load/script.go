@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/unicode/norm"
-
 	"graftsim/internal/table"
 	"graftsim/protocols/setup"
 	"graftsim/scenarios/internal/spec"
@@ -90,7 +88,12 @@ func readScript(path string, placed *hostList) (script *setup.Script, warnings [
 	}
 	script = &setup.Script{Hosts: r.hosts.list, Groups: r.groups.list, Actions: r.actions}
 	renumber(script, placed == nil)
-	return script, slices.Concat(warnings, lookalikes(path, "hosts", script.Hosts), lookalikes(path, "groups", script.Groups)), nil
+	for _, names := range [][]string{script.Hosts, script.Groups} {
+		if warning := table.Lookalikes(names); warning != "" {
+			warnings = append(warnings, path+": "+warning)
+		}
+	}
+	return script, warnings, nil
 }
 
 func (r *scriptReader) readTable(path string) (warnings []string, err error) {
@@ -106,19 +109,6 @@ func (r *scriptReader) readTable(path string) (warnings []string, err error) {
 		r.actions = append(r.actions, action)
 	}
 	return unusedColumns(path, r.rows), r.rows.Err()
-}
-
-// lookalikes warns of the first two names that a slip of the hand may have made of one.
-func lookalikes(path, what string, names []string) []string {
-	seen := map[string]string{}
-	for _, name := range names {
-		plain := strings.TrimRight(strings.ToLower(norm.NFKC.String(name)), ".,;\x00")
-		if other, twice := seen[plain]; twice {
-			return []string{fmt.Sprintf("%s: %+.60q and %+.60q look alike, but count as two %s", path, other, name, what)}
-		}
-		seen[plain] = name
-	}
-	return nil
 }
 
 // renumber puts groups, and hosts if no file orders them, in order of first use,

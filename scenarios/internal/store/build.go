@@ -1,7 +1,8 @@
 package store
 
 import (
-	"bytes"
+	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
 	"sync"
@@ -13,32 +14,17 @@ var Build = sync.OnceValues(func() (Sum, error) {
 	if err != nil {
 		return "", err
 	}
+	return sumProgram(path)
+})
+
+// sumProgram uses a CRC, which is enough to tell builds apart and takes a tenth of SHA-256's time at every start.
+func sumProgram(path string) (Sum, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
 	defer func() { _ = file.Close() }()
-	head, err := io.ReadAll(io.LimitReader(file, 64<<10))
-	if err != nil {
-		return "", err
-	}
-	if id := buildID(head); id != nil {
-		return SumOf(id), nil
-	}
-	return SumFile(path)
-})
-
-// buildID finds the id that the Go linker puts near the start of a program. Its
-// last part is a hash of the program's contents. It is nil if the builder chose
-// an id of their own.
-func buildID(head []byte) []byte {
-	const parts, partLength = 4, 20
-	const length = parts*(partLength+1) - 1
-	for _, marker := range []string{"Go\x00\x00", "\xff Go build ID: \""} { // an ELF note; other systems
-		_, rest, _ := bytes.Cut(head, []byte(marker))
-		if len(rest) >= length && rest[partLength] == '/' && bytes.Count(rest[:length], []byte("/")) == parts-1 {
-			return rest[length-partLength : length]
-		}
-	}
-	return nil
+	crc := crc32.NewIEEE()
+	size, err := io.Copy(crc, file)
+	return SumOf(fmt.Append(nil, size, crc.Sum32())), err
 }

@@ -92,22 +92,15 @@ func TestAnInputThatChangedIsNotKept(t *testing.T) {
 	}
 }
 
-func TestBuildComesFromTheLinkersID(t *testing.T) {
-	const id = "aaaaaaaaaaaaaaaaaaaa/bbbbbbbbbbbbbbbbbbbb/cccccccccccccccccccc/dddddddddddddddddddd"
-	for head, want := range map[string]string{
-		"\x7fELF\x04\x00\x00\x00Go\x00\x00" + id + "\x00": id[63:],
-		"MZ\xff Go build ID: \"" + id + "\"\n":            id[63:],
-		"\x7fELF\x04\x00\x00\x00Go\x00\x00redacted":       "",
-	} {
-		if got := string(buildID([]byte(head))); got != want {
-			t.Errorf("%q gives %q", head, got)
-		}
+func TestABuildIsKnownByItsContentsAlone(t *testing.T) {
+	sum := func(contents string) Sum {
+		path := filepath.Join(t.TempDir(), "graftsim")
+		must(t, os.WriteFile(path, []byte(contents), 0o600))
+		sum, err := sumProgram(path)
+		must(t, err)
+		return sum
 	}
-	path, err := os.Executable()
-	must(t, err)
-	whole, err := SumFile(path)
-	must(t, err)
-	if build, err := Build(); err != nil || build == whole {
-		t.Errorf("this program's id was not found: %v", err)
+	if first, copied, changed := sum("build 1"), sum("build 1"), sum("build 2"); first != copied || first == changed {
+		t.Errorf("a program, its copy and another give %s, %s and %s", first, copied, changed)
 	}
 }
