@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"graftsim/protocols/measure"
 	"graftsim/results/internal/stats"
 )
 
@@ -26,15 +27,19 @@ func byMean(m int, variants []*variant) []*variant {
 	return order
 }
 
-func gap(m int, a, b *variant) stats.Estimate { return stats.Difference(a.sample(m), b.sample(m)) }
+// gap is a − b. Percentiles in one bucket of a histogram are equal, however steadily their last digits differ.
+func gap(m int, a, b *variant) stats.Estimate {
+	resolution := 0.0
+	if name := catalogue[m].name; strings.HasSuffix(name, ".p50_ms") || strings.HasSuffix(name, ".p99_ms") {
+		resolution = measure.QuantileResolution
+	}
+	return stats.Difference(a.sample(m), b.sample(m), resolution)
+}
 
 func newContest(m int, variants []*variant) contest {
 	c := contest{metric: m, order: byMean(m, variants)}
-	if len(c.order) > 0 {
-		lowest := c.order[0].sample(m)
-		for _, v := range c.order {
-			c.gaps = append(c.gaps, stats.Difference(v.sample(m), lowest))
-		}
+	for _, v := range c.order {
+		c.gaps = append(c.gaps, gap(m, v, c.order[0]))
 	}
 	return c
 }

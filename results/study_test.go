@@ -54,6 +54,21 @@ func bytesStudy(t *testing.T, cell, entity []float64) Study {
 	return s
 }
 
+func TestPercentilesWithinTheirResolutionTie(t *testing.T) {
+	for entity, want := range map[float64]string{23.99: "By median latency, all tie.", 23: "By median latency, entity wins."} {
+		run := runMaker(t)
+		s := Study{Keys: []string{"grouping.strategy"}, Metrics: []string{"latency.p50_ms"}}
+		for r := range 3 {
+			s.Runs = append(s.Runs,
+				run(r, map[string]float64{"latency.p50_ms": 24}, strategy("cell")),
+				run(r, map[string]float64{"latency.p50_ms": entity}, strategy("entity")))
+		}
+		if got := analyse(t, s).verdict; got != want {
+			t.Errorf("24 ms against %v: %q, want %q", entity, got, want)
+		}
+	}
+}
+
 func TestAWinnerNeedsAnIntervalThatExcludesZero(t *testing.T) {
 	for _, c := range []struct {
 		cell, entity []float64

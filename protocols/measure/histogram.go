@@ -10,6 +10,9 @@ import (
 // Each doubling of time is cut into 2^precisionBits buckets, so a bucket is under 0.8% wide.
 const precisionBits = 7
 
+// QuantileResolution is the greatest error of a quantile, as a share of it.
+const QuantileResolution = 1.0 / (1 << precisionBits)
+
 // Histogram summarises durations in bounded memory. The zero value is empty.
 type Histogram struct {
 	buckets  []bucket

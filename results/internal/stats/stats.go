@@ -90,9 +90,15 @@ func critical(freedom int) float64 {
 	return studentsT(freedom)
 }
 
-// Difference estimates a − b from the replications that both have.
-func Difference(a, b Sample) Estimate {
-	return acrossReplications([]Sample{a, b}, func(pair []float64) float64 { return pair[0] - pair[1] })
+// Difference estimates a − b from the replications that both have. Two values
+// count as equal if they are within resolution, a share of the larger.
+func Difference(a, b Sample, resolution float64) Estimate {
+	return acrossReplications([]Sample{a, b}, func(pair []float64) float64 {
+		if math.Abs(pair[0]-pair[1]) <= resolution*max(pair[0], pair[1]) {
+			return 0
+		}
+		return pair[0] - pair[1]
+	})
 }
 
 // Exponent estimates k in y = c·x^k, where ys[i] was observed at xs[i]. Points

@@ -44,7 +44,7 @@ func TestIntervalsCoverTheTruth95TimesIn100(t *testing.T) {
 				shared := 100 * rng.NormFloat64()
 				a, b = append(a, Observation{r, shared + 2 + rng.NormFloat64()}), append(b, Observation{r, shared + rng.NormFloat64()})
 			}
-			return Difference(a, b)
+			return Difference(a, b, 0)
 		}},
 		{"exponent", 0.8, func(rng *rand.Rand, n int) Estimate {
 			ys := make([]Sample, len(xs))
@@ -76,7 +76,7 @@ func TestIntervalsCoverTheTruth95TimesIn100(t *testing.T) {
 func TestDifferencePairsByReplication(t *testing.T) {
 	a := Sample{{0, 101}, {1, 500}, {2, 11}, {3, 51}}
 	b := Sample{{0, 100}, {2, 10}, {3, 50}, {4, 9}}
-	if got, want := Difference(a, b), (Estimate{1, 0, 3}); got != want {
+	if got, want := Difference(a, b, 0), (Estimate{1, 0, 3}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
