@@ -50,16 +50,21 @@ func (s *Sim) Handle(f func(Event)) Handler {
 func (s *Sim) At(at time.Duration, h Handler, e Event) {
 	q := &s.queue
 	if at < q.now {
-		panic(fmt.Sprintf("engine: event scheduled for %v at %v", at, q.now))
+		s.panicLate(at)
+	}
+	if q.free == 0 {
+		q.grow()
 	}
 	i := q.free
-	if i == 0 {
-		i = q.grow()
-	}
 	n := &q.nodes[i]
 	q.free = n.next
 	n.at, n.next, n.handler, n.event = at, 0, h, e
 	q.link(i, at)
+}
+
+//go:noinline
+func (s *Sim) panicLate(at time.Duration) {
+	panic(fmt.Sprintf("engine: event scheduled for %v at %v", at, s.queue.now))
 }
 
 // After schedules an event d from now.

@@ -5,16 +5,22 @@ import (
 	"time"
 )
 
-// The queue is a radix queue. Time is read as digits of 12 bits, and an event
-// waits on the level of the highest digit in which it differs from now, in the
-// slot of its own digit there. A slot of level 0 is a single nanosecond; a slot
-// of a higher level is dealt out downwards when its turn comes. Nothing is ever
-// compared or sorted, and events of one time always share a first-in list, which
-// gives the tie order.
+// The queue is a calendar of first-in lists, in which nothing is compared or sorted:
+//
+//   - near has a list for each nanosecond of the current bucket, about 1 µs;
+//   - ring has a list for each bucket of the current epoch, about 4 ms, and of the next few;
+//   - far is a radix tree of later epochs. An event waits on the level of the highest
+//     digit in which its epoch differs from the ring's last, under its own digit there.
+//
+// When a list's turn comes it is dealt out to finer ones. Events of one time
+// always share a list, which gives the tie order.
 const (
-	digitBits = 12
-	slots     = 1 << digitBits
-	levels    = 6
+	digitBits  = 12
+	slots      = 1 << digitBits
+	bucketBits = 10
+	epochBits  = bucketBits + digitBits
+	ringEpochs = 8
+	farLevels  = 4
 )
 
 type node struct {
@@ -31,71 +37,127 @@ type level struct {
 }
 
 type queue struct {
-	now    time.Duration
-	nodes  []node
-	free   int32
-	levels [levels]level
+	now   time.Duration
+	nodes []node
+	free  int32
+	ahead int32 // see readAhead
+	near  level
+	ring  [ringEpochs]level
+	far   [farLevels]level
 }
 
-func (q *queue) grow() int32 {
-	q.nodes = append(q.nodes, node{})
-	return int32(len(q.nodes) - 1)
+func epochOf(t time.Duration) uint64 { return uint64(t) >> epochBits }
+
+func (q *queue) grow() {
+	q.free, q.nodes = int32(len(q.nodes)), append(q.nodes, node{})
 }
 
 func (q *queue) link(i int32, at time.Duration) {
-	height := uint(bits.Len64(uint64(at^q.now)|1)-1) / digitBits
-	l := &q.levels[height]
-	slot := uint64(at) >> (height * digitBits & 63) % slots
-	list := &l.lists[slot]
+	l, slot := &q.near, uint64(at)%slots
+	if uint64(at^q.now) >= 1<<bucketBits {
+		l, slot = &q.ring[epochOf(at)%ringEpochs], uint64(at)>>bucketBits%slots
+		if last := epochOf(q.now) + ringEpochs - 1; epochOf(at) > last {
+			l, slot = q.farList(epochOf(at), last)
+		}
+	}
+	list := &l.lists[slot%slots]
 	// The bitmap says whether the list is empty. It is in the cache, and the list often is not.
-	if word, bit := &l.occupied[slot/64], uint64(1)<<(slot%64); *word&bit == 0 {
+	if word, bit := &l.occupied[slot/64%64], uint64(1)<<(slot%64); *word&bit == 0 {
 		list.head = i
 		*word |= bit
-		l.summary |= 1 << (slot / 64)
+		l.summary |= 1 << (slot / 64 % 64)
 	} else {
 		q.nodes[list.tail].next = i
 	}
 	list.tail = i
 }
 
-func (l *level) first() uint {
-	word := uint(bits.TrailingZeros64(l.summary)) % 64
-	return word*64 + uint(bits.TrailingZeros64(l.occupied[word]))%64
+func (q *queue) farList(epoch, last uint64) (*level, uint64) {
+	height := uint(bits.Len64(epoch^last)-1) / digitBits
+	return &q.far[height%farLevels], epoch >> (height * digitBits % 64) % slots
 }
 
-func (l *level) vacate(slot uint) {
-	l.occupied[slot/64] &^= 1 << (slot % 64)
-	if l.occupied[slot/64] == 0 {
-		l.summary &^= 1 << (slot / 64)
+func (l *level) first() uint64 {
+	word := uint64(bits.TrailingZeros64(l.summary)) % 64
+	return word*64 + uint64(bits.TrailingZeros64(l.occupied[word]))%64
+}
+
+func (l *level) holds(slot uint64) bool { return l.occupied[slot/64%64]&(1<<(slot%64)) != 0 }
+
+func (l *level) vacate(slot uint64) {
+	word := &l.occupied[slot/64%64]
+	if *word &^= 1 << (slot % 64); *word == 0 {
+		l.summary &^= 1 << (slot / 64 % 64)
 	}
 }
 
 // pop unlinks the next event and moves the clock to it. It returns 0 if there is none.
 func (q *queue) pop() int32 {
-	for height := 0; height < levels; height++ {
-		l := &q.levels[height]
+	for q.near.summary == 0 {
+		l := &q.ring[epochOf(q.now)%ringEpochs]
 		if l.summary == 0 {
+			if !q.nextEpoch() {
+				return 0
+			}
 			continue
 		}
 		slot := l.first()
+		l.vacate(slot)
 		i := l.lists[slot].head
 		n := &q.nodes[i]
 		if n.next == 0 {
-			l.vacate(slot)
-		} else if height == 0 {
-			l.lists[slot].head = n.next
-		} else {
-			l.vacate(slot)
-			shift := uint(height) * digitBits
-			q.now = n.at >> shift << shift
-			q.dealOut(i)
-			height = -1
-			continue
+			q.now = n.at
+			return i
 		}
-		q.now = n.at
-		return i
+		q.now = n.at >> bucketBits << bucketBits
+		q.dealOut(i)
+		q.ahead = l.lists[(slot+1)%slots].head
 	}
-	return 0
+	slot := q.near.first()
+	list := &q.near.lists[slot]
+	i := list.head
+	n := &q.nodes[i]
+	if list.head = n.next; n.next == 0 {
+		q.near.vacate(slot)
+	}
+	q.now = n.at
+	q.readAhead()
+	return i
+}
+
+// readAhead draws one node of the next bucket into the processor's cache while an
+// event runs. In a large run, dealOut would otherwise wait for memory at each.
+// Nothing depends on what it reads, so a stale list does no harm.
+func (q *queue) readAhead() { q.ahead = q.nodes[q.ahead].next }
+
+// nextEpoch moves the clock on, by one epoch unless the ring is empty, and fills
+// the ring's new last epoch. It reports false if no event is left.
+func (q *queue) nextEpoch() bool {
+	was := epochOf(q.now) + ringEpochs - 1
+	last := was + 1
+	if firstInUse(q.ring[:]) < 0 {
+		height := firstInUse(q.far[:])
+		if height < 0 {
+			return false
+		}
+		l, shift := &q.far[height], height*digitBits
+		last = epochOf(q.nodes[l.lists[l.first()].head].at) >> shift << shift
+	}
+	q.now = time.Duration(last-(ringEpochs-1)) << epochBits
+	if l, slot := q.farList(last, was); l.holds(slot) {
+		l.vacate(slot)
+		q.dealOut(l.lists[slot].head)
+	}
+	return true
+}
+
+func firstInUse(levels []level) int {
+	for i := range levels {
+		if levels[i].summary != 0 {
+			return i
+		}
+	}
+	return -1
 }
 
 func (q *queue) dealOut(i int32) {
@@ -108,4 +170,4 @@ func (q *queue) dealOut(i int32) {
 	}
 }
 
-func (q *queue) dueNow() bool { return q.levels[0].occupied[q.now%slots/64]&(1<<(q.now%64)) != 0 }
+func (q *queue) dueNow() bool { return q.near.holds(uint64(q.now) % slots) }

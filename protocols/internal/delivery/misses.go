@@ -9,6 +9,7 @@ import (
 	"graftsim/protocols/internal/flat"
 	"graftsim/protocols/internal/grouping"
 	"graftsim/protocols/internal/ipnet"
+	"graftsim/protocols/measure"
 )
 
 // Sending is the part of an update that games and scripts share.
@@ -16,13 +17,15 @@ type Sending struct {
 	Sender  ipnet.Host
 	SentAt  time.Duration
 	Counted bool
-	Event   uint64       // the traced Update
+	Event   uint64 // the traced Update
+	sample  *measure.Sample
 	losses  []ipnet.Loss // of multicast packets, and of those on which everybody depends
 	lostTo  flat.Map[ipnet.Host, ipnet.Loss]
 }
 
 func (s *Sending) reset(n *ipnet.Network, sender ipnet.Host) {
 	s.Sender, s.SentAt, s.Counted, s.Event, s.losses = sender, n.Now(), n.Measuring(), 0, s.losses[:0]
+	s.sample = n.Sample(s.SentAt)
 	if s.lostTo.Len() > 0 {
 		s.lostTo.Clear()
 	}
@@ -91,7 +94,7 @@ func (g *Grades) Add(grade event.Reason) {
 func (b *Books) Book(s *Sending, g Grades) {
 	n := b.net
 	latency, timed := n.Now()-s.SentAt, g.Relevant+g.Superfluous
-	sample := n.Sample(s.SentAt)
+	sample := s.sample
 	sample.Relevant += g.Relevant
 	sample.Timed += timed
 	sample.LatencySum += float64(float64(int64(latency)*timed) * 1e-9)
@@ -135,7 +138,7 @@ func (b *Books) event(kind event.Kind, s *Sending, at ipnet.Host, reason event.R
 func (b *Books) Miss(s *Sending, to ipnet.Host, g ipnet.Group, standing grouping.Standing) {
 	n := b.net
 	reason, cause := b.blame(s, to, standing)
-	n.Sample(s.SentAt).Missed++
+	s.sample.Missed++
 	if n.Tracing() {
 		e := b.event(event.Miss, s, to, reason)
 		e.Cause, e.Group = cause, int32(g)

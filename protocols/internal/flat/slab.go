@@ -2,7 +2,8 @@ package flat
 
 import "iter"
 
-const chunkSize = 64
+// Go aligns a chunk of 32 KiB to a page, so that records of 128 bytes keep to their cache lines.
+const chunkSize = 256
 
 // Slab stores records by number, so that an event can name one. Records never
 // move. The zero value is empty.

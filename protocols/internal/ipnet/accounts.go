@@ -12,10 +12,11 @@ import (
 // fate is the best that came of a transmission or of any copy that descends from it.
 type fate uint8
 
+// Each fate has the bits of those below it, so that | gives the better of two.
 const (
-	unused fate = iota
-	lost
-	useful
+	unused fate = 0b00
+	lost   fate = 0b01
+	useful fate = 0b11
 )
 
 // seriesSlices is how many slices the time series has.
@@ -98,21 +99,12 @@ func (n *Network) Close() {
 // account books all transmissions of a packet whose last copy has landed.
 func (n *Network) account(p *Packet) {
 	var byFate [useful + 1]int64
-	var onLANs measure.Traffic
-	for i := len(p.hops) - 1; i >= 0; i-- {
-		h := &p.hops[i]
-		bytes := int64(h.bytes)
-		byFate[h.fate] += bytes
+	hops := p.hops
+	for i := len(hops) - 1; i >= 0; i-- {
+		h := &hops[i]
+		byFate[h.fate&useful] += int64(h.bytes)
 		if h.parent != origin {
-			parent := &p.hops[h.parent]
-			parent.fate = max(parent.fate, h.fate)
-		}
-		if p.Counted {
-			o := &n.ports[h.port]
-			o.bytes += bytes
-			onLAN := int64(^uint32(o.lan) >> 31) // 1 or 0, without a branch that could not be predicted
-			onLANs.Packets += onLAN
-			onLANs.Bytes += onLAN * bytes
+			hops[h.parent].fate |= h.fate
 		}
 	}
 	total := byFate[unused] + byFate[lost] + byFate[useful]
@@ -120,7 +112,7 @@ func (n *Network) account(p *Packet) {
 	if !p.Counted {
 		return
 	}
-	out := n.Out
+	out, onLANs := n.Out, chargePorts(n.ports, hops)
 	out.LAN[p.Class].Packets += onLANs.Packets
 	out.LAN[p.Class].Bytes += onLANs.Bytes
 	out.Backbone[p.Class].Packets += int64(len(p.hops)) - onLANs.Packets
@@ -136,6 +128,18 @@ func (n *Network) account(p *Packet) {
 	case p.Motive == Standing || p.Class == event.Routing:
 		out.StandingBytes += total
 	}
+}
+
+// chargePorts adds each hop to its port's bytes, and returns those that were on LANs.
+func chargePorts(ports []port, hops []hop) (onLANs measure.Traffic) {
+	for i := range hops {
+		o, bytes := &ports[hops[i].port], int64(hops[i].bytes)
+		o.bytes += bytes
+		onLAN := int64(^uint32(o.lan) >> 31) // 1 or 0, without a branch that could not be predicted
+		onLANs.Packets += onLAN
+		onLANs.Bytes += onLAN * bytes
+	}
+	return onLANs
 }
 
 func addFates(f *measure.Fates, p *Packet, byFate [useful + 1]int64) {

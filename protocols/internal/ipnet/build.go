@@ -32,7 +32,7 @@ func New(sim *engine.Sim, c *setup.Config, hosts []event.Node, groups int) *Netw
 		routers:  make([]router, len(c.Network.Routers)),
 		tables:   make([]*Table, len(c.Network.Routers)),
 		groups:   make([]*group, groups),
-		hopLimit: math.MaxInt, lossless: true,
+		lossless: true,
 	}
 	n.random = n.Seed.Stream("loss")
 	n.handlers.link = sim.Handle(n.arriveOnLink)

@@ -24,7 +24,7 @@ func (n *Network) Refuse(c Copy, at Router) {
 func (n *Network) drop(c Copy, at Router, port Port, bytes uint16, reason event.Reason) {
 	p := c.Packet
 	if c.hop != origin {
-		p.hops[c.hop].fate = max(p.hops[c.hop].fate, lost)
+		p.hops[c.hop].fate |= lost
 	}
 	if p.Counted {
 		n.Out.Drops[reason]++

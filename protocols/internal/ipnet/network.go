@@ -100,7 +100,6 @@ type Network struct {
 	onLAN    [event.Messages]func(p *Packet, lan LAN)
 	handlers struct{ link, frame, processed, detect engine.Handler }
 	random   *rand.Rand
-	hopLimit int
 	lossless bool
 	scratch  []Member
 

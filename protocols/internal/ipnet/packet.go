@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"graftsim/protocols/event"
+	"graftsim/protocols/internal/flat"
 )
 
 // Header sizes in bytes.
@@ -67,8 +68,16 @@ type hop struct {
 	parent int32
 	port   Port // the port that sent it; for a host's frame, the router's port on that LAN
 	bytes  uint16
-	depth  uint8
 	fate   fate
+}
+
+// depth counts a hop's ancestors, up to a limit.
+func (p *Packet) depth(hop int32, limit int) int {
+	depth := 0
+	for hop = p.hops[hop].parent; hop != origin && depth < limit; hop = p.hops[hop].parent {
+		depth++
+	}
+	return depth
 }
 
 // Copy is a packet as it has arrived somewhere.
@@ -92,7 +101,7 @@ func (p *Packet) forHosts() bool { return p.isGame() || p.Class == event.Session
 // packetStore keeps multicast packets apart from the rest, or in time every
 // small packet would hold on to the hops of a flood.
 type packetStore struct {
-	all  []*Packet
+	all  flat.Slab[Packet]
 	free [2][]*Packet
 	made uint64
 }
@@ -107,8 +116,8 @@ func (p *Packet) pool() int {
 func (n *Network) newPacket(pool int, m event.Message, class event.Class, bytes int) *Packet {
 	s := &n.packets
 	if len(s.free[pool]) == 0 {
-		p := &Packet{index: int32(len(s.all))}
-		s.all, s.free[pool] = append(s.all, p), append(s.free[pool], p)
+		index, p := s.all.Take()
+		p.index, s.free[pool] = index, append(s.free[pool], p)
 	}
 	last := len(s.free[pool]) - 1
 	p := s.free[pool][last]

@@ -53,7 +53,7 @@ func (n *Network) emptyTable() *Table {
 
 // LearnRoutes empties all tables and leaves them to a routing protocol.
 func (n *Network) LearnRoutes() {
-	n.learned, n.hopLimit = true, transientHopLimit
+	n.learned = true
 	for root := range n.tables {
 		n.tables[root] = n.emptyTable()
 	}

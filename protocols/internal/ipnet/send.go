@@ -108,29 +108,35 @@ func (n *Network) route(c Copy, at, to Router, bytes uint16) {
 }
 
 func (n *Network) transmit(c Copy, out Port, bytes uint16) {
-	p, o, now := c.Packet, &n.ports[out], n.Now()
-	depth := 0
-	if c.hop != origin {
-		depth = int(p.hops[c.hop].depth) + 1
-	}
-	start := max(now, o.busyUntil)
-	if o.down || depth > n.hopLimit {
-		n.drop(c, o.router, out, bytes, event.Outage)
-		return
-	}
-	if start-now > n.Config.Queue && !n.lossless {
-		n.drop(c, o.router, out, bytes, event.QueueFull)
+	p, o, sim := c.Packet, &n.ports[out], n.Sim
+	start := max(sim.Now(), o.busyUntil)
+	if (o.down || start-sim.Now() > n.Config.Queue || n.learned) && n.turnedAway(c, out, bytes) {
 		return
 	}
 	arrival := o.occupy(start, bytes) + o.delay
-	handler := n.handlers.link
+	handler, frame := n.handlers.link, n.handlers.frame
 	if o.lan != None {
-		handler = n.handlers.frame
+		handler = frame
 	}
-	n.Sim.At(arrival, handler, engine.Event{A: p.index, B: int32(len(p.hops)), C: int32(out), D: o.epoch})
-	p.hops = append(p.hops, hop{parent: c.hop, port: out, bytes: bytes, depth: uint8(min(depth, 255))})
+	e := engine.Event{A: p.index, B: int32(len(p.hops)), C: int32(out), D: o.epoch}
 	p.copies++
+	p.hops = append(p.hops, hop{parent: c.hop, port: out, bytes: bytes})
+	sim.At(arrival, handler, e)
 	if n.sink != nil {
 		n.traceHop(p, int32(o.router), arrival)
 	}
+}
+
+// turnedAway decides whether a port refuses a transmission, and if so drops it.
+func (n *Network) turnedAway(c Copy, out Port, bytes uint16) bool {
+	o := &n.ports[out]
+	switch {
+	case o.down || n.learned && c.hop != origin && c.Packet.depth(c.hop, transientHopLimit) == transientHopLimit:
+		n.drop(c, o.router, out, bytes, event.Outage)
+	case o.busyUntil-n.Now() > n.Config.Queue && !n.lossless:
+		n.drop(c, o.router, out, bytes, event.QueueFull)
+	default:
+		return false
+	}
+	return true
 }

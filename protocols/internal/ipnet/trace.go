@@ -23,7 +23,7 @@ type packetTrace struct {
 // Trace sends events to a sink from now on, or stops if it is nil.
 func (n *Network) Trace(sink event.Sink) {
 	n.sink = sink
-	for _, p := range n.packets.all { // what is in flight has no traced cause
+	for p := range n.packets.all.Ever() { // what is in flight has no traced cause
 		p.trace = &packetTrace{hops: make([]uint64, len(p.hops))}
 	}
 }
@@ -133,7 +133,7 @@ func (n *Network) traceHop(p *Packet, sender int32, arrival time.Duration) {
 		e.Cause = p.trace.send
 	}
 	w := e.Wire
-	w.From, w.To, w.Hops, w.Inner = p.from, n.destination(p), int(h.depth), event.NoMessage
+	w.From, w.To, w.Hops, w.Inner = p.from, n.destination(p), p.depth(int32(len(p.hops)-1), 255), event.NoMessage
 	w.Duration, w.Generation = p.Duration, p.Serial
 	if h.bytes != p.Bytes {
 		w.From, w.Inner = int32(n.HomeOf(p.Source)), p.Message
