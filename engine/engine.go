@@ -49,22 +49,24 @@ func (s *Sim) Handle(f func(Event)) Handler {
 // At schedules an event. It panics if the time has passed.
 func (s *Sim) At(at time.Duration, h Handler, e Event) {
 	q := &s.queue
-	if at < q.now {
-		s.panicLate(at)
-	}
-	if q.free == 0 {
-		q.grow()
-	}
 	i := q.free
+	if at < q.now || i == 0 {
+		s.growAndRetry(at, h, e)
+		return
+	}
 	n := &q.nodes[i]
 	q.free = n.next
 	n.at, n.next, n.handler, n.event = at, 0, h, e
 	q.link(i, at)
 }
 
-//go:noinline
-func (s *Sim) panicLate(at time.Duration) {
-	panic(fmt.Sprintf("engine: event scheduled for %v at %v", at, s.queue.now))
+// growAndRetry is apart from At, whose usual path then saves no registers.
+func (s *Sim) growAndRetry(at time.Duration, h Handler, e Event) {
+	if at < s.queue.now {
+		panic(fmt.Sprintf("engine: event scheduled for %v at %v", at, s.queue.now))
+	}
+	s.queue.grow()
+	s.At(at, h, e)
 }
 
 // After schedules an event d from now.

@@ -78,30 +78,38 @@ func (d *Protocol) upstream(t *tree, r ipnet.Router) ipnet.Port {
 
 // Forward implements §3.3.
 func (d *Protocol) Forward(c ipnet.Copy, in ipnet.Port) {
-	n, p := d.net, c.Packet
+	n := d.net
+	t := d.trees[c.Packet.Tree]
+	settled := t != nil && n.Now() < t.nextExpiry && t.cache[uint32(in)/64].accepting&(1<<(uint32(in)%64)) != 0
+	if !settled {
+		if t = d.treeOf(c.Packet); !d.accept(c, t, in) {
+			return
+		}
+	}
+	span, sent := n.SpanAt(in), uint64(0)
+	for w := span.First; w <= span.Last; w++ {
+		out := t.cache[w].open & span.Mask &^ in.Bit(w)
+		n.SendOn(c, w, out)
+		sent |= out
+	}
+	if sent == 0 {
+		d.prune(t, n.RouterOf(in))
+	}
+}
+
+func (d *Protocol) treeOf(p *ipnet.Packet) *tree {
 	t := d.trees[p.Tree]
 	if t == nil {
 		t = d.plant(p.Source, p.Group)
 		p.Tree = t.id
 	}
 	d.expire(t)
-	r := n.RouterOf(in)
-	if t.cache[uint32(in)/64].accepting&(1<<(uint32(in)%64)) == 0 && !d.accept(c, t, r, in) {
-		return
-	}
-	span, sent := n.Span(r), uint64(0)
-	for w := span.First; w <= span.Last; w++ {
-		out := (t.cache[w].open | t.listeners[w]) & span.Mask &^ in.Bit(w)
-		n.SendOn(c, w, out)
-		sent |= out
-	}
-	if sent == 0 {
-		d.prune(t, r)
-	}
+	return t
 }
 
-// accept handles a packet that a router was not already forwarding, and reports whether it now is.
-func (d *Protocol) accept(c ipnet.Copy, t *tree, r ipnet.Router, in ipnet.Port) bool {
+// accept handles a packet that a router may not already be forwarding, and reports whether it now is.
+func (d *Protocol) accept(c ipnet.Copy, t *tree, in ipnet.Port) bool {
+	r := d.net.RouterOf(in)
 	if in != d.upstream(t, r) {
 		return false // §3.3.2: the wrong interface; nothing is sent
 	}
@@ -149,6 +157,7 @@ func (d *Protocol) reconsider(t *tree, r ipnet.Router) {
 func (d *Protocol) Listen(lan ipnet.Port, g ipnet.Group, _ ipnet.Host, _ bool) {
 	r := d.net.RouterOf(lan)
 	for _, t := range d.byGroup[g].All() {
+		(*t).recache(int32(lan / 64))
 		d.expire(*t)
 		d.reconsider(*t, r)
 	}

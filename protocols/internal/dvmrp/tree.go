@@ -57,16 +57,16 @@ type tree struct {
 	// Prunes end lazily: whoever uses the tree first ends those that are due.
 	nextExpiry time.Duration
 	cache      []cacheWord
-	listeners  ipnet.PortSet
 
-	pruned   ipnet.PortSet
-	routes   *ipnet.Table
-	entries  []entry
-	id       int32
-	group    ipnet.Group
-	source   ipnet.LAN
-	root     ipnet.Router
-	lastData time.Duration
+	listeners ipnet.PortSet
+	pruned    ipnet.PortSet
+	routes    *ipnet.Table
+	entries   []entry
+	id        int32
+	group     ipnet.Group
+	source    ipnet.LAN
+	root      ipnet.Router
+	lastData  time.Duration
 	// doubtful: an old ack was taken for a newer graft's, which may have been lost.
 	doubtful bool
 }
@@ -74,7 +74,7 @@ type tree struct {
 // cacheWord is what forwarding reads for 64 ports, so that a packet in a settled tree touches no entry.
 type cacheWord struct {
 	accepting uint64 // the upstream ports of the routers that are forwarding
-	open      uint64 // dependents that have not pruned
+	open      uint64 // the outgoing lists
 }
 
 func (t *tree) setAccepting(port ipnet.Port, on bool) {
@@ -84,7 +84,7 @@ func (t *tree) setAccepting(port ipnet.Port, on bool) {
 	}
 }
 
-func (t *tree) recache(word int32) { t.cache[word].open = t.routes.Dependents[word] &^ t.pruned[word] }
+func (t *tree) recache(word int32) { t.cache[word].open = t.outgoing(word) }
 
 func (t *tree) markPruned(port ipnet.Port, on bool) {
 	t.pruned.Set(port, on)

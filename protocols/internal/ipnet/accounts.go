@@ -98,25 +98,32 @@ func (n *Network) Close() {
 
 // account books all transmissions of a packet whose last copy has landed.
 func (n *Network) account(p *Packet) {
-	var byFate [useful + 1]int64
+	var bytes [media][useful + 1]int64
+	var lanHops int64
 	hops := p.hops
 	for i := len(hops) - 1; i >= 0; i-- {
 		h := &hops[i]
-		byFate[h.fate&useful] += int64(h.bytes)
+		bytes[h.medium%media][h.fate&useful] += int64(h.bytes)
+		lanHops += int64(h.medium)
 		if h.parent != origin {
 			hops[h.parent].fate |= h.fate
 		}
 	}
-	total := byFate[unused] + byFate[lost] + byFate[useful]
+	var byFate [useful + 1]int64
+	var total, lanBytes int64
+	for f := range byFate {
+		byFate[f] = bytes[onLink][f] + bytes[onLAN][f]
+		total, lanBytes = total+byFate[f], lanBytes+bytes[onLAN][f]
+	}
 	n.Sample(p.SentAt).Bytes[p.Class] += total
 	if !p.Counted {
 		return
 	}
-	out, onLANs := n.Out, chargePorts(n.ports, hops)
-	out.LAN[p.Class].Packets += onLANs.Packets
-	out.LAN[p.Class].Bytes += onLANs.Bytes
-	out.Backbone[p.Class].Packets += int64(len(p.hops)) - onLANs.Packets
-	out.Backbone[p.Class].Bytes += total - onLANs.Bytes
+	out := n.Out
+	out.LAN[p.Class].Packets += lanHops
+	out.LAN[p.Class].Bytes += lanBytes
+	out.Backbone[p.Class].Packets += int64(len(hops)) - lanHops
+	out.Backbone[p.Class].Bytes += total - lanBytes
 	switch {
 	case p.Class == event.Data:
 		addFates(&out.Data, p, byFate)
@@ -128,18 +135,6 @@ func (n *Network) account(p *Packet) {
 	case p.Motive == Standing || p.Class == event.Routing:
 		out.StandingBytes += total
 	}
-}
-
-// chargePorts adds each hop to its port's bytes, and returns those that were on LANs.
-func chargePorts(ports []port, hops []hop) (onLANs measure.Traffic) {
-	for i := range hops {
-		o, bytes := &ports[hops[i].port], int64(hops[i].bytes)
-		o.bytes += bytes
-		onLAN := int64(^uint32(o.lan) >> 31) // 1 or 0, without a branch that could not be predicted
-		onLANs.Packets += onLAN
-		onLANs.Bytes += onLAN * bytes
-	}
-	return onLANs
 }
 
 func addFates(f *measure.Fates, p *Packet, byFate [useful + 1]int64) {

@@ -70,7 +70,7 @@ func (n *Network) arriveOnLAN(e engine.Event) {
 	context := n.Context
 	switch {
 	case local:
-		p.hops[c.hop].fate = useful
+		p.hops[c.hop].fate |= useful
 		n.Application.Receive(p)
 	case p.To != None:
 	case p.isGame():

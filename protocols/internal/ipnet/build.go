@@ -35,8 +35,7 @@ func New(sim *engine.Sim, c *setup.Config, hosts []event.Node, groups int) *Netw
 		lossless: true,
 	}
 	n.random = n.Seed.Stream("loss")
-	n.handlers.link = sim.Handle(n.arriveOnLink)
-	n.handlers.frame = sim.Handle(n.arriveOnLAN)
+	n.handlers.arrive = [...]engine.Handler{onLink: sim.Handle(n.arriveOnLink), onLAN: sim.Handle(n.arriveOnLAN)}
 	n.handlers.processed = sim.Handle(n.processControl)
 	n.handlers.detect = sim.Handle(n.detect)
 	n.numberPorts(n.placeHosts(hosts))
@@ -86,6 +85,9 @@ func (n *Network) numberPorts(lansOf [][]LAN) {
 		slices.SortFunc(onLinks[r], func(a, b port) int { return cmp.Compare(a.peerRouter, b.peerRouter) })
 		n.addPorts(Router(r), onLinks[r], lansOf[r])
 	}
+	for _, p := range n.ports {
+		n.spans = append(n.spans, n.routers[max(p.router, 0)].span)
+	}
 	n.linkFaults = make([]int32, len(links))
 }
 
@@ -111,7 +113,7 @@ func (n *Network) addPorts(r Router, onLinks []port, lans []LAN) {
 		n.lans[l].port = Port(len(n.ports))
 		n.ports = append(n.ports, port{
 			wire: n.hosts[n.lans[l].hosts[0]].wire, delay: n.Config.Hosts.Delay, loss: float32(n.Config.Hosts.Loss),
-			router: r, peer: None, peerRouter: None, lan: l, segment: int32(len(n.linkPorts)) + int32(l),
+			router: r, peer: None, peerRouter: None, lan: l, medium: onLAN, segment: int32(len(n.linkPorts)) + int32(l),
 		})
 	}
 	rt.end = Port(len(n.ports))

@@ -111,7 +111,7 @@ func (n *Network) deliver(c Copy, l LAN) {
 	if len(members) == 0 {
 		return
 	}
-	p.hops[c.hop].fate = useful
+	p.hops[c.hop].fate |= useful
 	if !p.Probe {
 		n.Application.Hear(p, members)
 	}

@@ -89,6 +89,7 @@ type Network struct {
 
 	routers   []router
 	ports     []port
+	spans     []Span // by port, apart from ports so that forwarding reads few cache lines
 	lans      []lan
 	hosts     []host
 	linkPorts []Port // by link: the port of its router A
@@ -98,7 +99,10 @@ type Network struct {
 	packets  packetStore
 	control  [event.Messages]func(p *Packet, in Port)
 	onLAN    [event.Messages]func(p *Packet, lan LAN)
-	handlers struct{ link, frame, processed, detect engine.Handler }
+	handlers struct {
+		arrive            [media]engine.Handler
+		processed, detect engine.Handler
+	}
 	random   *rand.Rand
 	lossless bool
 	scratch  []Member
@@ -138,9 +142,19 @@ type port struct {
 	segment    int32
 	epoch      int32 // counts failures, so that what was in flight is lost with the link
 	loss       float32
+	medium     medium
 	down       bool
 	knownDown  bool // as far as the routers have detected
 }
+
+// medium is an index, since a branch on it could not be predicted.
+type medium uint8
+
+const (
+	onLink medium = iota
+	onLAN
+	media
+)
 
 // wire serialises what a port or a host sends.
 type wire struct {
@@ -183,6 +197,9 @@ func (n *Network) NewPortSet() PortSet { return flat.NewBits[Port](len(n.ports))
 
 // Span returns where a router's ports lie in a PortSet.
 func (n *Network) Span(r Router) Span { return n.routers[r].span }
+
+// SpanAt returns the Span of the router that has a port.
+func (n *Network) SpanAt(p Port) Span { return n.spans[p] }
 
 // LinkPorts returns the range of a router's ports on links.
 func (n *Network) LinkPorts(r Router) (first, end Port) {

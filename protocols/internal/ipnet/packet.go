@@ -68,6 +68,13 @@ type hop struct {
 	parent int32
 	port   Port // the port that sent it; for a host's frame, the router's port on that LAN
 	bytes  uint16
+	account
+}
+
+// account is where a hop's bytes are booked. Nested, it leaves a hop the four
+// fields that the compiler will keep in registers.
+type account struct {
+	medium medium
 	fate   fate
 }
 

@@ -33,8 +33,8 @@ func (n *Network) HostSend(h Host, p *Packet, ready time.Duration) time.Duration
 	sender, gateway := &n.hosts[h], n.Gateway(h)
 	left := sender.occupy(max(ready, n.Now(), sender.busyUntil), p.Bytes)
 	arrival := left + n.ports[gateway].delay
-	p.hops = append(p.hops, hop{parent: origin, port: gateway, bytes: p.Bytes})
-	n.Sim.At(arrival, n.handlers.frame, engine.Event{A: p.index, C: int32(gateway), D: fromHost})
+	p.hops = append(p.hops, hop{parent: origin, port: gateway, bytes: p.Bytes, account: account{medium: onLAN}})
+	n.Sim.At(arrival, n.handlers.arrive[onLAN], engine.Event{A: p.index, C: int32(gateway), D: fromHost})
 	if n.sink != nil {
 		n.traceHop(p, p.from, arrival)
 	}
@@ -114,14 +114,13 @@ func (n *Network) transmit(c Copy, out Port, bytes uint16) {
 		return
 	}
 	arrival := o.occupy(start, bytes) + o.delay
-	handler, frame := n.handlers.link, n.handlers.frame
-	if o.lan != None {
-		handler = frame
+	if p.Counted {
+		o.bytes += int64(bytes)
 	}
 	e := engine.Event{A: p.index, B: int32(len(p.hops)), C: int32(out), D: o.epoch}
 	p.copies++
-	p.hops = append(p.hops, hop{parent: c.hop, port: out, bytes: bytes})
-	sim.At(arrival, handler, e)
+	p.hops = append(p.hops, hop{parent: c.hop, port: out, bytes: bytes, account: account{medium: o.medium}})
+	sim.At(arrival, n.handlers.arrive[o.medium%media], e)
 	if n.sink != nil {
 		n.traceHop(p, int32(o.router), arrival)
 	}
