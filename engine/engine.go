@@ -56,8 +56,8 @@ func (s *Sim) At(at time.Duration, h Handler, e Event) {
 	}
 	n := &q.nodes[i]
 	q.free = n.next
-	n.at, n.next, n.handler, n.event = at, 0, h, e
-	q.link(i, at)
+	n.at, n.handler, n.event = at, h, e
+	q.link(i, n)
 }
 
 // growAndRetry is apart from At, whose usual path then saves no registers.

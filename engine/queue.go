@@ -7,8 +7,8 @@ import (
 
 // The queue is a calendar of first-in lists, in which nothing is compared or sorted:
 //
-//   - near has a list for each nanosecond of the current bucket, about 1 µs;
-//   - ring has a list for each bucket of the current epoch, about 4 ms, and of the next few;
+//   - near has a list for each nanosecond of the current bucket, about 2 µs;
+//   - ring has a list for each bucket of the current epoch, about 8 ms, and of the next few;
 //   - far is a radix tree of later epochs. An event waits on the level of the highest
 //     digit in which its epoch differs from the ring's last, under its own digit there.
 //
@@ -17,15 +17,15 @@ import (
 const (
 	digitBits  = 12
 	slots      = 1 << digitBits
-	bucketBits = 10
+	bucketBits = 11
 	epochBits  = bucketBits + digitBits
-	ringEpochs = 8
+	ringEpochs = 4
 	farLevels  = 4
 )
 
 type node struct {
 	at      time.Duration
-	next    int32 // 0 ends a list
+	next    int32 // a list is a circle, so that its last node leads to its first
 	handler Handler
 	event   Event
 }
@@ -33,14 +33,13 @@ type node struct {
 type level struct {
 	summary  uint64 // which words of occupied are not zero
 	occupied [slots / 64]uint64
-	lists    [slots]struct{ head, tail int32 }
+	last     [slots]int32
 }
 
 type queue struct {
 	now   time.Duration
 	nodes []node
 	free  int32
-	ahead int32 // see readAhead
 	near  level
 	ring  [ringEpochs]level
 	far   [farLevels]level
@@ -52,7 +51,8 @@ func (q *queue) grow() {
 	q.free, q.nodes = int32(len(q.nodes)), append(q.nodes, node{})
 }
 
-func (q *queue) link(i int32, at time.Duration) {
+func (q *queue) link(i int32, n *node) {
+	at := n.at
 	l, slot := &q.near, uint64(at)%slots
 	if uint64(at^q.now) >= 1<<bucketBits {
 		l, slot = &q.ring[epochOf(at)%ringEpochs], uint64(at)>>bucketBits%slots
@@ -60,16 +60,16 @@ func (q *queue) link(i int32, at time.Duration) {
 			l, slot = q.farList(epochOf(at), last)
 		}
 	}
-	list := &l.lists[slot%slots]
 	// The bitmap says whether the list is empty. It is in the cache, and the list often is not.
 	if word, bit := &l.occupied[slot/64%64], uint64(1)<<(slot%64); *word&bit == 0 {
-		list.head = i
 		*word |= bit
 		l.summary |= 1 << (slot / 64 % 64)
+		n.next = i
 	} else {
-		q.nodes[list.tail].next = i
+		last := &q.nodes[l.last[slot%slots]]
+		n.next, last.next = last.next, i
 	}
-	list.tail = i
+	l.last[slot%slots] = i
 }
 
 func (q *queue) farList(epoch, last uint64) (*level, uint64) {
@@ -103,32 +103,42 @@ func (q *queue) pop() int32 {
 		}
 		slot := l.first()
 		l.vacate(slot)
-		i := l.lists[slot].head
+		i := l.last[slot]
 		n := &q.nodes[i]
-		if n.next == 0 {
+		if n.next == i {
 			q.now = n.at
 			return i
 		}
 		q.now = n.at >> bucketBits << bucketBits
-		q.dealOut(i)
-		q.ahead = l.lists[(slot+1)%slots].head
+		if count := q.dealOut(i); count >= lanes && slot%lanes == 0 {
+			q.readAhead(l, slot+1, count)
+		}
 	}
 	slot := q.near.first()
-	list := &q.near.lists[slot]
-	i := list.head
+	last := &q.nodes[q.near.last[slot]]
+	i := last.next
 	n := &q.nodes[i]
-	if list.head = n.next; n.next == 0 {
+	if last.next = n.next; n == last {
 		q.near.vacate(slot)
 	}
 	q.now = n.at
-	q.readAhead()
 	return i
 }
 
-// readAhead draws one node of the next bucket into the processor's cache while an
-// event runs. In a large run, dealOut would otherwise wait for memory at each.
-// Nothing depends on what it reads, so a stale list does no harm.
-func (q *queue) readAhead() { q.ahead = q.nodes[q.ahead].next }
+const lanes = 16
+
+// readAhead draws the next buckets into the processor's cache side by side. In a
+// large run, dealOut would wait for memory at each node in turn. Nothing depends
+// on what is read, so a stale list does no harm.
+func (q *queue) readAhead(l *level, from uint64, length int) {
+	var at [lanes]int32
+	copy(at[:], l.last[from:])
+	for range length + length/4 {
+		for lane := range at {
+			at[lane] = q.nodes[at[lane]].next
+		}
+	}
+}
 
 // nextEpoch moves the clock on, by one epoch unless the ring is empty, and fills
 // the ring's new last epoch. It reports false if no event is left.
@@ -141,12 +151,12 @@ func (q *queue) nextEpoch() bool {
 			return false
 		}
 		l, shift := &q.far[height], height*digitBits
-		last = epochOf(q.nodes[l.lists[l.first()].head].at) >> shift << shift
+		last = epochOf(q.nodes[l.last[l.first()]].at) >> shift << shift
 	}
 	q.now = time.Duration(last-(ringEpochs-1)) << epochBits
 	if l, slot := q.farList(last, was); l.holds(slot) {
 		l.vacate(slot)
-		q.dealOut(l.lists[slot].head)
+		q.dealOut(l.last[slot])
 	}
 	return true
 }
@@ -160,14 +170,14 @@ func firstInUse(levels []level) int {
 	return -1
 }
 
-func (q *queue) dealOut(i int32) {
-	for i != 0 {
-		n := &q.nodes[i]
-		next := n.next
-		n.next = 0
-		q.link(i, n.at)
+func (q *queue) dealOut(last int32) (count int) {
+	for i, next := int32(0), q.nodes[last].next; i != last; count++ {
 		i = next
+		n := &q.nodes[i]
+		next = n.next
+		q.link(i, n)
 	}
+	return count
 }
 
 func (q *queue) dueNow() bool { return q.near.holds(uint64(q.now) % slots) }

@@ -2,13 +2,12 @@ package flat
 
 import "iter"
 
-// Go aligns a chunk of 32 KiB to a page, so that records of 128 bytes keep to their cache lines.
-const chunkSize = 256
+const chunkSize = 64
 
 // Slab stores records by number, so that an event can name one. Records never
 // move. The zero value is empty.
 type Slab[T any] struct {
-	chunks []*[chunkSize]T
+	chunks [][]T // a pointer to an array would cost a cache miss for its nil check
 	free   []int32
 	made   int32
 }
@@ -21,7 +20,7 @@ func (s *Slab[T]) Take() (int32, *T) {
 		return id, s.At(id)
 	}
 	if s.made%chunkSize == 0 {
-		s.chunks = append(s.chunks, new([chunkSize]T))
+		s.chunks = append(s.chunks, make([]T, chunkSize))
 	}
 	s.made++
 	return s.made - 1, s.At(s.made - 1)

@@ -20,7 +20,7 @@ func (n *Network) HandleOnLAN(m event.Message, f func(p *Packet, lan LAN)) { n.o
 
 // arriving begins the handling of a transmission's end.
 func (n *Network) arriving(e engine.Event) Copy {
-	p := n.packets.all.At(e.A)
+	p := n.packets.all[e.A]
 	n.Context.Motive = p.Motive
 	if n.sink != nil {
 		n.Context.Cause = p.trace.hops[e.B]

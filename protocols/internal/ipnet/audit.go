@@ -37,7 +37,7 @@ func (n *Network) RefusedEntry() bool { return n.refusedEntry }
 // LivePackets is the number of packets that have been made and have not finished.
 func (n *Network) LivePackets(class event.Class) int {
 	live := 0
-	for p := range n.packets.all.Ever() {
+	for _, p := range n.packets.all {
 		if p.copies != 0 && p.Class == class {
 			live++
 		}

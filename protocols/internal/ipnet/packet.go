@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"graftsim/protocols/event"
-	"graftsim/protocols/internal/flat"
 )
 
 // Header sizes in bytes.
@@ -108,7 +107,7 @@ func (p *Packet) forHosts() bool { return p.isGame() || p.Class == event.Session
 // packetStore keeps multicast packets apart from the rest, or in time every
 // small packet would hold on to the hops of a flood.
 type packetStore struct {
-	all  flat.Slab[Packet]
+	all  []*Packet
 	free [2][]*Packet
 	made uint64
 }
@@ -123,8 +122,8 @@ func (p *Packet) pool() int {
 func (n *Network) newPacket(pool int, m event.Message, class event.Class, bytes int) *Packet {
 	s := &n.packets
 	if len(s.free[pool]) == 0 {
-		index, p := s.all.Take()
-		p.index, s.free[pool] = index, append(s.free[pool], p)
+		p := &Packet{index: int32(len(s.all))}
+		s.all, s.free[pool] = append(s.all, p), append(s.free[pool], p)
 	}
 	last := len(s.free[pool]) - 1
 	p := s.free[pool][last]

@@ -23,7 +23,7 @@ type packetTrace struct {
 // Trace sends events to a sink from now on, or stops if it is nil.
 func (n *Network) Trace(sink event.Sink) {
 	n.sink = sink
-	for p := range n.packets.all.Ever() { // what is in flight has no traced cause
+	for _, p := range n.packets.all { // what is in flight has no traced cause
 		p.trace = &packetTrace{hops: make([]uint64, len(p.hops))}
 	}
 }
