@@ -12,7 +12,7 @@ import (
 	"graftsim/topology/arena"
 )
 
-// scale is a game in which a player sees about 15 others, on links that never drop.
+// scale is a game in which a step is a fifth of a player's vision, on links that never drop.
 type scale struct {
 	players, routers, grid int
 	vision                 float64
@@ -26,6 +26,7 @@ func (s scale) config(b *testing.B) *setup.Config {
 	}
 	c.Hosts.Bandwidth, c.Warmup, c.Duration = 10e9, 0, 30*time.Second
 	c.Game.Players, c.Game.Vision, c.Grouping.Grid = s.players, arena.Constant(s.vision), s.grid
+	c.Game.Movement.Move = arena.Constant(s.vision / 5)
 	return &c
 }
 
