@@ -22,17 +22,20 @@ type traffic struct {
 	audience      float64 // the members that one reaches
 	flows         float64 // pairs of a source and a group, over the whole run
 	memberships   float64 // in all, at one time
+	joins         float64 // over the whole run
 }
 
-// Costs in bytes and nanoseconds, fitted to the benchmarks.
+// Costs in bytes and nanoseconds, fitted to the examples and benchmarks.
 const (
 	baseBytes       = 30e6
 	entryBytes      = 14  // DVMRP, for each router and flow
 	pimEntryBytes   = 300 // PIM, for each router on a flow's tree
 	membershipBytes = 700
 	hopBytes        = 100 // a transmission of a packet still in flight
-	hopTime         = 45
-	deliveryTime    = 25
+	hopTime         = 110
+	sendTime        = 2000
+	joinTime        = 600 // for each tree or peer that a join concerns
+	slowestMemory   = 5
 	flightTime      = 0.15 // seconds for which a packet's record lives
 )
 
@@ -83,7 +86,12 @@ func Estimate(c *setup.Config) Need {
 			largest = part
 		}
 	}
-	work := (t.sends*seconds*hops+floods)*hopTime + t.sends*seconds*t.audience*deliveryTime
+	told := t.audience // of each join
+	if c.UsesMulticast() {
+		told = t.flows / max(t.groups, 1)
+	}
+	work := (t.sends*seconds*hops+floods)*hopTime + t.sends*seconds*sendTime + (t.memberships+t.joins)*(1+told)*joinTime
+	work *= min(math.Cbrt(total/baseBytes), slowestMemory) // ever less of it is in the processor's cache
 	return Need{Bytes: int64(min(total, 1e18)), Time: time.Duration(min(work, 1e18)), Advice: largest.advice}
 }
 
@@ -103,7 +111,7 @@ func gameTraffic(c *setup.Config) traffic {
 	case gr.Strategy == setup.Random:
 		h := float64(gr.Memberships)
 		t.groups, t.memberships, t.sends = float64(gr.Groups), players*h, t.sends*h
-		t.audience = t.memberships / t.groups
+		t.audience, t.joins = t.memberships/t.groups, t.memberships*gr.SwitchRate*steps*float64(g.MessagesPerStep)
 		t.flows = players * min(t.groups, h*(1+gr.SwitchRate*steps*float64(g.MessagesPerStep)))
 	case tiling == nil:
 		t.groups, t.memberships, t.audience, t.flows = 1, players, players, players
@@ -114,9 +122,11 @@ func gameTraffic(c *setup.Config) traffic {
 		crossings := steps * min(1, 1.3*g.Movement.Move.Expected()*grid)
 		t.groups, t.memberships, t.audience = cells, players*heard, players*heard/cells
 		t.flows = players * min(cells, 1+math.Pow(crossings, 0.85)*0.8)
+		t.joins = t.memberships * steps * turnover(g.Movement.Move.Expected(), radius+0.5/grid)
 		if gr.Strategy != setup.Cell {
 			seen := players * min(1, math.Pi*radius*radius)
 			t.groups, t.memberships, t.flows = cells+players, t.memberships+players*seen, t.flows+players
+			t.joins += players * seen * steps * turnover(g.Movement.Move.Expected(), radius)
 			t.audience = seen + t.audience/float64(g.MessagesPerStep)
 		}
 	}
@@ -125,6 +135,9 @@ func gameTraffic(c *setup.Config) traffic {
 	}
 	return t
 }
+
+// turnover is the share of a disc that is new after it has moved.
+func turnover(move, radius float64) float64 { return min(1, 2/math.Pi*move/max(radius, 1e-9)) }
 
 func scriptTraffic(c *setup.Config) traffic {
 	s := c.Script
@@ -135,6 +148,7 @@ func scriptTraffic(c *setup.Config) traffic {
 		switch a := &s.Actions[i]; a.Verb {
 		case setup.Join:
 			members[a.Group]++
+			t.joins++
 		case setup.Leave:
 			members[a.Group] = max(members[a.Group]-1, 0)
 		default:
