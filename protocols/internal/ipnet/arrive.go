@@ -22,7 +22,7 @@ func (n *Network) HandleOnLAN(m event.Message, f func(p *Packet, lan LAN)) { n.o
 func (n *Network) arriving(e engine.Event) Copy {
 	p := n.packets.all[e.A]
 	n.Context.Motive = p.Motive
-	if n.sink != nil {
+	if n.Tracing() {
 		n.Context.Cause = p.trace.hops[e.B]
 	}
 	return Copy{p, e.B}

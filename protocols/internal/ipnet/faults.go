@@ -170,7 +170,7 @@ func (n *Network) detect(e engine.Event) {
 }
 
 func (n *Network) traceFault(link, router int, up bool) {
-	if n.sink == nil {
+	if !n.Tracing() {
 		return
 	}
 	e := n.NewEvent(event.Fault, int32(router))

@@ -119,7 +119,7 @@ func (n *Network) deliver(c Copy, l LAN) {
 
 // TraceBranch records that a router starts or stops forwarding on a port, and makes that the cause of what follows.
 func (n *Network) TraceBranch(port Port, g Group, source Host, up bool) {
-	if n.sink != nil {
+	if n.Tracing() {
 		e := n.portEvent(event.Branch, port)
 		e.Group, e.Source, e.Reason = int32(g), n.Node(source), upOrDown(up)
 		n.Context.Cause = n.Emit(e)
@@ -137,7 +137,7 @@ func (n *Network) CountMembership(h Host, g Group, join bool) uint64 {
 		*count++
 	}
 	n.Context.Motive = Churn
-	if n.sink != nil {
+	if n.Tracing() {
 		e := n.NewEvent(kind, n.Node(h))
 		e.Group = int32(g)
 		n.Context.Cause = n.Emit(e)

@@ -30,7 +30,7 @@ func (n *Network) drop(c Copy, at Router, port Port, bytes uint16, reason event.
 		n.Out.Drops[reason]++
 	}
 	loss := Loss{Reason: reason, To: p.To, source: p.Source, port: port}
-	if n.sink != nil {
+	if n.Tracing() {
 		loss.Event = n.traceDrop(p, at, port, bytes, reason)
 	}
 	if !p.forHosts() || p.Probe {

@@ -17,7 +17,7 @@ func (n *Network) originate(p *Packet, node int32) {
 		n.Out.Sent[p.Message]++
 		n.inFlight++
 	}
-	if n.sink != nil {
+	if n.Tracing() {
 		n.traceSend(p)
 	}
 }
@@ -35,7 +35,7 @@ func (n *Network) HostSend(h Host, p *Packet, ready time.Duration) time.Duration
 	arrival := left + n.ports[gateway].delay
 	p.hops = append(p.hops, hop{parent: origin, port: gateway, bytes: p.Bytes, account: account{medium: onLAN}})
 	n.Sim.At(arrival, n.handlers.arrive[onLAN], engine.Event{A: p.index, C: int32(gateway), D: fromHost})
-	if n.sink != nil {
+	if n.Tracing() {
 		n.traceHop(p, p.from, arrival)
 	}
 	return left
@@ -77,7 +77,7 @@ func (n *Network) Tunnel(c Copy, from, to Router) {
 		n.Out.Sent[event.PIMRegister]++
 	}
 	cause := n.Context.Cause
-	if n.sink != nil {
+	if n.Tracing() {
 		n.traceTunnel(p, from)
 	}
 	n.route(c, from, to, p.Bytes+TunnelOverhead)
@@ -121,7 +121,7 @@ func (n *Network) transmit(c Copy, out Port, bytes uint16) {
 	p.copies++
 	p.hops = append(p.hops, hop{parent: c.hop, port: out, bytes: bytes, account: account{medium: o.medium}})
 	sim.At(arrival, n.handlers.arrive[o.medium%media], e)
-	if n.sink != nil {
+	if n.Tracing() {
 		n.traceHop(p, int32(o.router), arrival)
 	}
 }
