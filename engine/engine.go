@@ -31,7 +31,7 @@ type Sim struct {
 
 // New returns a simulation at time 0.
 func New() *Sim {
-	s := &Sim{queue: queue{nodes: make([]node, 1, 256)}}
+	s := &Sim{queue: queue{blocks: make([]block, 1, 64)}}
 	s.pause = s.Handle(s.pauseAfterTies)
 	s.resume = s.Handle(s.resumeProcess)
 	return s
@@ -49,15 +49,12 @@ func (s *Sim) Handle(f func(Event)) Handler {
 // At schedules an event. It panics if the time has passed.
 func (s *Sim) At(at time.Duration, h Handler, e Event) {
 	q := &s.queue
-	i := q.free
-	if at < q.now || i == 0 {
+	if at < q.now || q.free == 0 {
 		s.growAndRetry(at, h, e)
 		return
 	}
-	n := &q.nodes[i]
-	q.free = n.next
-	n.at, n.handler, n.event = at, h, e
-	q.link(i, n)
+	place := q.add(at)
+	place.at, place.event, place.handler = at, e, h
 }
 
 // growAndRetry is apart from At, whose usual path then saves no registers.
@@ -76,13 +73,11 @@ func (s *Sim) After(d time.Duration, h Handler, e Event) { s.At(s.queue.now+d, h
 func (s *Sim) Run() {
 	q := &s.queue
 	for s.stopped = false; !s.stopped && !s.aborted.Load(); {
-		i := q.pop()
-		if i == 0 {
+		next := q.pop()
+		if next == nil {
 			return
 		}
-		n := &q.nodes[i]
-		n.next, q.free = q.free, i
-		s.handlers[n.handler](n.event)
+		s.handlers[next.handler](next.event)
 	}
 }
 

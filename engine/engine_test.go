@@ -22,7 +22,7 @@ func TestQueueAgreesWithNaiveTwin(t *testing.T) {
 		add := func() {
 			// Delays of every order of size reach every level, and the small ones make ties.
 			at := s.Now() + time.Duration(r.Int64N(1<<r.IntN(52)))
-			if len(twin) > 0 && r.IntN(4) == 0 {
+			if len(twin) > 0 && r.Uint64N(30) < seed { // the later seeds fill many blocks with one time
 				at = twin[r.IntN(len(twin))].at
 			}
 			twin = append(twin, planned{at, made})
@@ -50,6 +50,26 @@ func TestQueueAgreesWithNaiveTwin(t *testing.T) {
 		if s.Run(); ran != made {
 			t.Fatalf("seed %d: %d of %d events ran", seed, ran, made)
 		}
+	}
+}
+
+func TestPreviewShowsItsHandlersEventsBeforeTheyRun(t *testing.T) {
+	s := New()
+	var log []int32
+	note := func(e Event) { log = append(log, e.A) }
+	shown := s.Handle(note)
+	s.Preview(func(events []Event) uint64 {
+		for _, e := range events {
+			log = append(log, -e.A)
+		}
+		return 0
+	}, shown)
+	other := s.Handle(note)
+	s.At(time.Second+2, shown, Event{A: 3})
+	s.At(time.Second+1, other, Event{A: 2})
+	s.At(time.Second, shown, Event{A: 1})
+	if s.Run(); !slices.Equal(log, []int32{-3, -1, 1, 2, 3}) {
+		t.Errorf("previewed (negative) and ran %v", log)
 	}
 }
 

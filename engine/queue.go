@@ -23,11 +23,19 @@ const (
 	farLevels  = 4
 )
 
-type node struct {
+type entry struct {
 	at      time.Duration
-	next    int32 // a list is a circle, so that its last node leads to its first
-	handler Handler
 	event   Event
+	handler Handler
+}
+
+// block is a stretch of a list, in five cache lines. Were each event linked
+// alone, a large run would wait for memory at every one.
+type block struct {
+	next       int32 // a list is a circle, so that its last block leads to its first
+	first, end int32
+	_          [20]byte
+	entries    [9]entry
 }
 
 type level struct {
@@ -37,22 +45,25 @@ type level struct {
 }
 
 type queue struct {
-	now   time.Duration
-	nodes []node
-	free  int32
-	near  level
-	ring  [ringEpochs]level
-	far   [farLevels]level
+	now    time.Duration
+	blocks []block
+	free   int32
+	preview
+	near level
+	ring [ringEpochs]level
+	far  [farLevels]level
 }
 
 func epochOf(t time.Duration) uint64 { return uint64(t) >> epochBits }
 
 func (q *queue) grow() {
-	q.free, q.nodes = int32(len(q.nodes)), append(q.nodes, node{})
+	q.free, q.blocks = int32(len(q.blocks)), append(q.blocks, block{})
 }
 
-func (q *queue) link(i int32, n *node) {
-	at := n.at
+func (q *queue) release(i int32, b *block) { b.next, q.free = q.free, i }
+
+// add returns the place for an event of this time. There must be a free block.
+func (q *queue) add(at time.Duration) *entry {
 	l, slot := &q.near, uint64(at)%slots
 	if uint64(at^q.now) >= 1<<bucketBits {
 		l, slot = &q.ring[epochOf(at)%ringEpochs], uint64(at)>>bucketBits%slots
@@ -60,16 +71,23 @@ func (q *queue) link(i int32, n *node) {
 			l, slot = q.farList(epochOf(at), last)
 		}
 	}
+	i := q.free
+	fresh := &q.blocks[i]
 	// The bitmap says whether the list is empty. It is in the cache, and the list often is not.
 	if word, bit := &l.occupied[slot/64%64], uint64(1)<<(slot%64); *word&bit == 0 {
 		*word |= bit
 		l.summary |= 1 << (slot / 64 % 64)
-		n.next = i
+		q.free, fresh.next = fresh.next, i
 	} else {
-		last := &q.nodes[l.last[slot%slots]]
-		n.next, last.next = last.next, i
+		last := &q.blocks[l.last[slot%slots]]
+		if end := uint(last.end); end < uint(len(last.entries)) {
+			last.end++
+			return &last.entries[end]
+		}
+		q.free, fresh.next, last.next = fresh.next, last.next, i
 	}
-	l.last[slot%slots] = i
+	l.last[slot%slots], fresh.first, fresh.end = i, 0, 1
+	return &fresh.entries[0]
 }
 
 func (q *queue) farList(epoch, last uint64) (*level, uint64) {
@@ -91,53 +109,42 @@ func (l *level) vacate(slot uint64) {
 	}
 }
 
-// pop unlinks the next event and moves the clock to it. It returns 0 if there is none.
-func (q *queue) pop() int32 {
+// pop takes out the next event, or nil, and moves the clock to it. The entry holds until the next add.
+func (q *queue) pop() *entry {
 	for q.near.summary == 0 {
 		l := &q.ring[epochOf(q.now)%ringEpochs]
 		if l.summary == 0 {
 			if !q.nextEpoch() {
-				return 0
+				return nil
 			}
 			continue
 		}
 		slot := l.first()
 		l.vacate(slot)
 		i := l.last[slot]
-		n := &q.nodes[i]
-		if n.next == i {
-			q.now = n.at
-			return i
+		b := &q.blocks[i]
+		if b.next == i && b.end == 1 {
+			q.now = b.entries[0].at
+			q.release(i, b)
+			return &b.entries[0]
 		}
-		q.now = n.at >> bucketBits << bucketBits
-		if count := q.dealOut(i); count >= lanes && slot%lanes == 0 {
-			q.readAhead(l, slot+1, count)
-		}
+		q.now = b.entries[0].at >> bucketBits << bucketBits
+		q.showList(i)
+		q.dealOut(i)
 	}
 	slot := q.near.first()
-	last := &q.nodes[q.near.last[slot]]
+	last := &q.blocks[q.near.last[slot]]
 	i := last.next
-	n := &q.nodes[i]
-	if last.next = n.next; n == last {
-		q.near.vacate(slot)
-	}
-	q.now = n.at
-	return i
-}
-
-const lanes = 16
-
-// readAhead draws the next buckets into the processor's cache side by side. In a
-// large run, dealOut would wait for memory at each node in turn. Nothing depends
-// on what is read, so a stale list does no harm.
-func (q *queue) readAhead(l *level, from uint64, length int) {
-	var at [lanes]int32
-	copy(at[:], l.last[from:])
-	for range length + length/4 {
-		for lane := range at {
-			at[lane] = q.nodes[at[lane]].next
+	b := &q.blocks[i]
+	e := &b.entries[b.first]
+	if b.first++; b.first == b.end {
+		if last.next = b.next; b == last {
+			q.near.vacate(slot)
 		}
+		q.release(i, b)
 	}
+	q.now = e.at
+	return e
 }
 
 // nextEpoch moves the clock on, by one epoch unless the ring is empty, and fills
@@ -151,7 +158,7 @@ func (q *queue) nextEpoch() bool {
 			return false
 		}
 		l, shift := &q.far[height], height*digitBits
-		last = epochOf(q.nodes[l.last[l.first()]].at) >> shift << shift
+		last = epochOf(q.blocks[l.last[l.first()]].entries[0].at) >> shift << shift
 	}
 	q.now = time.Duration(last-(ringEpochs-1)) << epochBits
 	if l, slot := q.farList(last, was); l.holds(slot) {
@@ -170,14 +177,19 @@ func firstInUse(levels []level) int {
 	return -1
 }
 
-func (q *queue) dealOut(last int32) (count int) {
-	for i, next := int32(0), q.nodes[last].next; i != last; count++ {
+func (q *queue) dealOut(last int32) {
+	for i, next := int32(0), q.blocks[last].next; i != last; {
 		i = next
-		n := &q.nodes[i]
-		next = n.next
-		q.link(i, n)
+		b := &q.blocks[i]
+		next = b.next
+		for j := range b.entries[:b.end] {
+			if q.free == 0 {
+				q.grow()
+			}
+			*q.add(b.entries[j].at) = b.entries[j]
+		}
+		q.release(i, &q.blocks[i]) // grow may have moved it
 	}
-	return count
 }
 
 func (q *queue) dueNow() bool { return q.near.holds(uint64(q.now) % slots) }

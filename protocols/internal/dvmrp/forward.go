@@ -97,6 +97,14 @@ func (d *Protocol) Forward(c ipnet.Copy, in ipnet.Port) {
 	}
 }
 
+// Preview reads the forwarding cache.
+func (d *Protocol) Preview(p *ipnet.Packet, in ipnet.Port) uint64 {
+	if t := d.trees[p.Tree]; t != nil {
+		return t.cache[uint32(in)/64].open
+	}
+	return 0
+}
+
 func (d *Protocol) treeOf(p *ipnet.Packet) *tree {
 	t := d.trees[p.Tree]
 	if t == nil {

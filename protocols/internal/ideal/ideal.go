@@ -53,6 +53,13 @@ func (d *protocol) Forward(c ipnet.Copy, in ipnet.Port) {
 	}
 }
 
+func (d *protocol) Preview(p *ipnet.Packet, in ipnet.Port) uint64 {
+	if t := d.trees[p.Tree]; t != nil {
+		return t.out[in/64]
+	}
+	return 0
+}
+
 func (d *protocol) find(root ipnet.Router, g ipnet.Group) int32 {
 	id, added := d.bySite[g].Put(root)
 	if added {

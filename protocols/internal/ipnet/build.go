@@ -36,6 +36,7 @@ func New(sim *engine.Sim, c *setup.Config, hosts []event.Node, groups int) *Netw
 	}
 	n.random = n.Seed.Stream("loss")
 	n.handlers.arrive = [...]engine.Handler{onLink: sim.Handle(n.arriveOnLink), onLAN: sim.Handle(n.arriveOnLAN)}
+	sim.Preview(n.preview, n.handlers.arrive[:]...)
 	n.handlers.processed = sim.Handle(n.processControl)
 	n.handlers.detect = sim.Handle(n.detect)
 	n.numberPorts(n.placeHosts(hosts))

@@ -41,6 +41,8 @@ type PortSet = flat.Bits[Port]
 type Forwarder interface {
 	// Forward handles a multicast packet that has come in on a port.
 	Forward(c Copy, in Port)
+	// Preview reads what Forward is about to, changes nothing, and returns any sum of it; see engine.Sim.Preview.
+	Preview(p *Packet, in Port) uint64
 	// Listen says that a LAN's port has gained or lost its listeners to a source, or to AnySource.
 	Listen(lan Port, g Group, source Host, on bool)
 	// Blocker returns None if a source's packets would reach the LAN now. If not,

@@ -86,6 +86,15 @@ func (m *Protocol) Forward(c ipnet.Copy, in ipnet.Port) {
 	}
 }
 
+// Preview reads the router's flags, route and outgoing list.
+func (m *Protocol) Preview(p *ipnet.Packet, in ipnet.Port) uint64 {
+	t, r := m.trees[p.Tree], m.net.RouterOf(in)
+	if t == nil {
+		return 0
+	}
+	return uint64(t.flags[r]) + uint64(t.routes.Upstream[r]) + ports(t.group, t, wholeList, int32(in/64))
+}
+
 // arrivedOnSourceTree sets the SPT bit. With one neighbour to a link, one of the conditions of §4.2.2 always holds.
 func (m *Protocol) arrivedOnSourceTree(e *entry) {
 	e.set(sptBit, true)
