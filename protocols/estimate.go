@@ -34,13 +34,14 @@ const (
 	hopBytes        = 100 // a transmission of a packet still in flight
 	hopTime         = 110
 	sendTime        = 2000
-	joinTime        = 600 // for each tree or peer that a join concerns
-	slowestMemory   = 5
+	joinTime        = 600  // for each tree or peer that a join concerns
+	slowestMemory   = 5    // how many times slower the largest runs are, for the same work
 	flightTime      = 0.15 // seconds for which a packet's record lives
 )
 
 // Estimate forecasts a run's memory and time, within a factor of about three
-// for evenly spread players. Crowds and saturated hosts take more.
+// for evenly spread players. Crowds, saturated hosts and unicast groups that
+// change fast take more.
 func Estimate(c *setup.Config) Need {
 	t := gameTraffic(c)
 	if c.Script != nil {
