@@ -2,11 +2,13 @@ package results
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"testing"
 
 	"graftsim/results/internal/metric"
 	"graftsim/results/internal/outcometest"
+	"graftsim/results/internal/record"
 	"graftsim/topology"
 )
 
@@ -25,11 +27,14 @@ func BenchmarkTenThousandRuns(b *testing.B) {
 		sizes, choices, replications := shape[0], shape[1], shape[2]
 		s := Study{Name: "many", Keys: []string{"game.players", "variant"}, Goal: &Goal{Minimise: "network.bytes"}}
 		for i := range sizes * choices * replications {
-			r := run(i%replications, nil, Parameter{"game.players", Integer(int64(1 + i/replications/choices))}, Parameter{"variant", Text(fmt.Sprint("v", i/replications%choices))})
-			for m := range r.Metrics.values {
-				if r.Metrics.values[m] *= 1 + rng.Float64(); metric.BuiltIn.All[m].Unit == metric.Count || metric.BuiltIn.All[m].Unit == metric.Bytes {
-					r.Metrics.values[m] = float64(int64(r.Metrics.values[m]))
+			r := run(i%replications, nil, swept("game.players", Integer(int64(1+i/replications/choices))), swept("variant", Text(fmt.Sprint("v", i/replications%choices))))
+			for column, x := range record.InOrder(metric.BuiltIn, r.Metrics) {
+				m := metric.BuiltIn.All[column]
+				x *= 1 + rng.Float64()
+				if m.Unit == metric.Count || m.Unit == metric.Bytes {
+					x = math.Trunc(x)
 				}
+				record.Set(&r.Metrics, m.Name, x)
 			}
 			s.Runs = append(s.Runs, r)
 		}

@@ -74,7 +74,8 @@ func simulatedPopulations(t *testing.T, replications int) []population {
 		one, other := play(replication, "dvmrp"), play(replication, "pim-sm")
 		for i := range populations {
 			p := &populations[i]
-			p.one, p.other, p.resolution = append(p.one, one.value(p.name)), append(p.other, other.value(p.name)), metric.Named(p.name).Resolution()
+			p.one, p.other = append(p.one, valueOf(one, p.name)), append(p.other, valueOf(other, p.name))
+			p.resolution = metric.Named(p.name).Resolution()
 		}
 	}
 	return populations

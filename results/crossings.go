@@ -18,10 +18,10 @@ func (a *Analysis) crossingsCSV() ([]byte, error) {
 			row := make([]string, len(held))
 			for i, key := range held {
 				if slices.Contains(l.Held, key) {
-					row[i] = c.Below.Get(key).Text
+					row[i] = c.Below.Text(key)
 				}
 			}
-			row = guarded(append(row, l.Key, c.Below.Get(l.Choice).Text, c.Above.Get(l.Choice).Text)...)
+			row = guarded(append(row, l.Key, c.Below.Text(l.Choice), c.Above.Text(l.Choice))...)
 			rows = append(rows, append(row, format.Exact(c.At), format.Exact(c.Low), format.Exact(c.High)))
 		}
 	}

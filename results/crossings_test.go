@@ -22,8 +22,8 @@ func TestCrossingsCSV(t *testing.T) {
 	for i, protocol := range []string{"dvmrp", "=pim"} {
 		for _, ms := range []int{250, 500, 1000, 2000} {
 			for r := range 3 {
-				held := Parameters{{"multicast.protocol", Text(protocol)},
-					{"topology.delay", Text(fmt.Sprint(ms, "ms"))}}
+				held := Parameters{swept("multicast.protocol", Text(protocol)),
+					swept("topology.delay", Text(fmt.Sprint(ms, "ms")))}
 				s.Runs = append(s.Runs,
 					run(r, values{"network.bytes": float64(ms + 1000*i)}, held[0], held[1], strategy("cell")),
 					run(r, values{"network.bytes": float64(1490*i + 740 + 10*r)}, held[0], held[1], strategy("entity")))
@@ -110,5 +110,5 @@ func playedBytes(t *testing.T, replication, messages int, strategy setup.Strateg
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Measure(&c, o).Metrics.value("network.bytes")
+	return valueOf(Measure(&c, o).Metrics, "network.bytes")
 }

@@ -4,10 +4,13 @@ import (
 	"html"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
+	"graftsim/results/internal/metric"
 	"graftsim/results/internal/outcometest"
+	"graftsim/results/internal/record"
 	"graftsim/topology"
 )
 
@@ -16,19 +19,21 @@ var null = math.NaN()
 // runMaker makes full runs with some metrics replaced.
 func runMaker(t testing.TB) func(replication int, metrics map[string]float64, parameters ...Parameter) Run {
 	base := Measure(outcometest.MadeUp(outcometest.Network(t, 20)))
-	base.Metrics.set("delivery.missed_ratio", 0.001)
+	record.Set(&base.Metrics, "delivery.missed_ratio", 0.001)
 	return func(replication int, metrics map[string]float64, parameters ...Parameter) Run {
 		r := base
 		r.Replication, r.Parameters = replication, parameters
-		r.Metrics.values = append([]float64{}, base.Metrics.values...)
+		r.Metrics = record.BuiltIn(slices.Clone(record.InOrder(metric.BuiltIn, base.Metrics)))
 		for name, value := range metrics {
-			r.Metrics.set(name, value)
+			record.Set(&r.Metrics, name, value)
 		}
 		return r
 	}
 }
 
-func strategy(name string) Parameter { return Parameter{"grouping.strategy", Text(name)} }
+func swept(key string, value Value) Parameter { return Parameter{Key: key, Value: value} }
+
+func strategy(name string) Parameter { return swept("grouping.strategy", Text(name)) }
 
 // sizeStudy has cell bytes growing as routers^1 and entity bytes as routers^0.5; they are equal at 64 routers.
 func sizeStudy(t testing.TB, replications int) Study {
@@ -38,7 +43,7 @@ func sizeStudy(t testing.TB, replications int) Study {
 	for r := range replications {
 		level := 1e6 * (1 + 0.5*rng.Float64())
 		for _, routers := range []float64{25, 50, 100, 200} {
-			size := Parameter{"topology.routers", Number(routers)}
+			size := swept("topology.routers", Number(routers))
 			noise := func() float64 { return 1 + 0.01*rng.NormFloat64() }
 			s.Runs = append(s.Runs,
 				run(r, map[string]float64{"network.bytes": math.Round(level * routers * noise()), "model.cost": 368}, size, strategy("cell")),
@@ -85,7 +90,7 @@ func sweep(t testing.TB, key string, replications int, variants ...entry) Study 
 			for name, x := range v.metrics {
 				moved[name] = x * (1 + 0.01*float64(r-replications/2))
 			}
-			s.Runs = append(s.Runs, run(r, moved, Parameter{key, v.value}))
+			s.Runs = append(s.Runs, run(r, moved, swept(key, v.value)))
 		}
 	}
 	return s
@@ -133,4 +138,9 @@ func wantIn(t *testing.T, content []byte, phrases ...string) {
 			t.Errorf("%q is not in\n%.1500s", phrase, content)
 		}
 	}
+}
+
+// valueOf is a built-in metric's value, or NaN.
+func valueOf(m Metrics, name string) float64 {
+	return record.InOrder(metric.BuiltIn, m)[metric.Named(name).Column]
 }

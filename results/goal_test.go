@@ -51,7 +51,7 @@ func TestCapacityIsTheMostPlayersWithinTheLimit(t *testing.T) {
 	s.Goal.Minimise, s.Goal.Maximise = "", "network.players"
 	for _, players := range []float64{100, 200, 400} {
 		for r := range 2 {
-			s.Runs = append(s.Runs, run(r, values{"network.players": players, "latency.p99_ms": players / 3}, Parameter{"game.players", Number(players)}))
+			s.Runs = append(s.Runs, run(r, values{"network.players": players, "latency.p99_ms": players / 3}, swept("game.players", Number(players))))
 		}
 	}
 	wantVerdict(t, s, "Most players with p99 latency under 100 ms: players 200, with 200.")

@@ -10,22 +10,32 @@ import (
 	"graftsim/protocols/setup"
 	"graftsim/results/internal/format"
 	"graftsim/results/internal/metric"
+	"graftsim/results/internal/record"
 )
 
 // MetricNames lists every built-in metric, in the order of runs.csv.
 func MetricNames() []string { return metric.BuiltIn.Names() }
 
+// KeyThatSets is the scenario key whose value a metric only repeats, as network.players does game.players.
+// It is empty for any other metric.
+func KeyThatSets(name string) string {
+	if m := metric.BuiltIn.Get(name); m != nil {
+		return m.Mirrors
+	}
+	return ""
+}
+
 // CheckMetric returns an error that suggests the nearest metric, unless name is one.
 func CheckMetric(name string) error { return AddedMetrics(nil).CheckMetric(name) }
 
 // Direction says which values of a metric are better.
-type Direction string
+type Direction = metric.Direction
 
 // The directions. Nobody wins by a metric with Neither, unless a goal names it.
 const (
-	Neither Direction = ""
-	Lower   Direction = "lower"
-	Higher  Direction = "higher"
+	Neither = metric.Neither
+	Lower   = metric.Lower
+	Higher  = metric.Higher
 )
 
 // Metric is a program's own metric.
@@ -55,22 +65,20 @@ func (added AddedMetrics) Check() error {
 }
 
 func (added AddedMetrics) catalogue() (*metric.Catalogue, error) {
-	directions := map[Direction]metric.Direction{Neither: metric.Neither, Lower: metric.Lower, Higher: metric.Higher}
 	var entries []*metric.Metric
 	for i, m := range added {
-		better, known := directions[m.Better]
 		repeated := slices.ContainsFunc(added[:i], func(other Metric) bool { return other.Name == m.Name })
 		switch {
 		case !metricName.MatchString(m.Name):
 			return nil, fmt.Errorf("%.80q is no name for a metric; write it as in \"quadtree.splits\"", m.Name)
 		case m.Name == replicationColumn || metric.BuiltIn.Get(m.Name) != nil || repeated:
 			return nil, fmt.Errorf("the name of the metric %q is taken", m.Name)
-		case !known:
+		case m.Better != Neither && m.Better != Lower && m.Better != Higher:
 			return nil, fmt.Errorf("the metric %q: Better is %q, not Lower, Higher or Neither", m.Name, m.Better)
 		}
 		unit := cmp.Or(metric.Unit(format.Printable(m.Unit)), metric.Number)
 		entries = append(entries, &metric.Metric{Name: m.Name, Unit: unit, Title: metric.InWords(m.Name),
-			Meaning: m.Meaning, Better: better})
+			Meaning: m.Meaning, Better: m.Better})
 	}
 	return metric.BuiltIn.With(entries), nil
 }
@@ -80,7 +88,7 @@ func (added AddedMetrics) Measure(c *setup.Config, o *measure.Outcome) Run {
 	run := Measure(c, o)
 	for _, m := range added {
 		if x := m.Value(o); format.Finite(x) {
-			run.Metrics.set(m.Name, x)
+			record.Set(&run.Metrics, m.Name, x)
 		}
 	}
 	return run

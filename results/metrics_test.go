@@ -31,7 +31,7 @@ func wantMetrics(t *testing.T, r Run, want map[string]float64) {
 
 func TestRunRoundTripsThroughJSON(t *testing.T) {
 	r := Measure(outcometest.MadeUp(outcometest.Network(t, 20)))
-	r.Parameters = Parameters{{"z", Number(0.1)}, {"seed", Integer(1<<62 + 1)}, {"a", Text("12")}, {"b", Bool(true)}, {"c", Text("")}}
+	r.Parameters = Parameters{swept("z", Number(0.1)), swept("seed", Integer(1<<62+1)), swept("a", Text("12")), swept("b", Bool(true)), swept("c", Text(""))}
 	stored, err := json.Marshal(r)
 	if err != nil {
 		t.Fatal(err)

@@ -10,6 +10,7 @@ import (
 	"graftsim/results/internal/detail"
 	"graftsim/results/internal/format"
 	"graftsim/results/internal/metric"
+	"graftsim/results/internal/record"
 )
 
 // Files calls save with each output file: summary.json, runs.csv and report.html; regions.csv, players.csv, servers.csv
@@ -58,7 +59,7 @@ func (a *Analysis) csvOfRuns(columns []string, rows func(r *Run, write func(cell
 		var start []string
 		for _, key := range a.study.Keys {
 			value, _ := r.Parameters.Get(key)
-			start = append(start, table.Cell(value.text))
+			start = append(start, table.Cell(value.String()))
 		}
 		start = append(start, strconv.Itoa(r.Replication))
 		rows(r, func(cells ...string) { _ = w.Write(slices.Concat(start, cells)) })
@@ -79,7 +80,7 @@ func (a *Analysis) runsCSV() ([]byte, error) {
 	catalogue := a.report.Catalogue
 	cells := make([]string, len(catalogue.All))
 	return a.csvOfRuns(catalogue.Names(), func(r *Run, write func(...string)) {
-		for i, x := range r.Metrics.in(catalogue) {
+		for i, x := range record.InOrder(catalogue, r.Metrics) {
 			cells[i] = format.Exact(x)
 		}
 		write(cells...)

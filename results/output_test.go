@@ -70,7 +70,7 @@ func TestFilesRepeatByteForByte(t *testing.T) {
 }
 
 func TestOddStudiesStillReport(t *testing.T) {
-	bare := Study{Keys: []string{"game.players"}, Runs: []Run{{Parameters: Parameters{{"game.players", Integer(1)}}}, {}}}
+	bare := Study{Keys: []string{"game.players"}, Runs: []Run{{Parameters: Parameters{swept("game.players", Integer(1))}}, {}}}
 	for _, s := range []Study{{}, {Missing: []string{"all"}, Goal: &Goal{Minimise: "network.bytes"}}, bare} {
 		if files := filesOf(t, s); !json.Valid(files["summary.json"]) || len(files["report.html"]) == 0 || analyse(t, s).Text() == "" {
 			t.Errorf("no report of %+v", s)
@@ -94,7 +94,7 @@ func hostileStudy(t *testing.T) Study {
 	s.Network = func(int) (*topology.Network, error) { return n, nil }
 	for i, name := range []string{markup, "=1+1", "$(x)\x1b[2J", "../日本"} {
 		for r := range 2 {
-			s.Runs = append(s.Runs, run(r, map[string]float64{"network.bytes": float64(100*i + r + 1)}, Parameter{"variant", Text(name)}))
+			s.Runs = append(s.Runs, run(r, map[string]float64{"network.bytes": float64(100*i + r + 1)}, swept("variant", Text(name))))
 		}
 	}
 	s.Runs[0].Warnings = []string{markup}

@@ -24,8 +24,8 @@ func largeStudy(t *testing.T) Study {
 	for i := range 72 {
 		for r := range 2 {
 			s.Runs = append(s.Runs, run(r, values{"network.bytes": float64((10-i/9)*100*(1+i%3)) * (1 + 0.001*float64(r))},
-				strategy([]string{"cell", "entity"}[i/36]), Parameter{"multicast.protocol", Text([]string{"dvmrp", "pim-sm", "pim-ssm", "bier"}[i/9%4])},
-				Parameter{"game.vision", Number(float64(1+i/3%3) / 10)}, Parameter{"game.players", Integer(int64(20 + 20*(i%3)))}))
+				strategy([]string{"cell", "entity"}[i/36]), swept("multicast.protocol", Text([]string{"dvmrp", "pim-sm", "pim-ssm", "bier"}[i/9%4])),
+				swept("game.vision", Number(float64(1+i/3%3)/10)), swept("game.players", Integer(int64(20+20*(i%3))))))
 		}
 	}
 	return s

@@ -1,124 +1,24 @@
 package results
 
-import (
-	"bytes"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"strconv"
+import "graftsim/results/internal/record"
 
-	"graftsim/results/internal/analysis"
-	"graftsim/results/internal/format"
-)
+// Parameters are a run's swept keys, in order. Get(key) returns a key's Value, and whether there is one.
+type Parameters = record.Parameters
 
-// Value is a swept key's value: a number, a string or a boolean. Values compare with ==.
-type Value struct {
-	text   string
-	quoted bool
-}
+// Parameter is a swept Key and its Value in one run. A named variant has the key "variant".
+type Parameter = record.Parameter
+
+// Value is a number, a string or a boolean, which String() gives as a person reads it. Values compare with ==.
+type Value = record.Value
 
 // Number is a numeric value. JSON has no infinity or NaN, so those become text.
-func Number(x float64) Value {
-	if !format.Finite(x) {
-		return Text(fmt.Sprint(x))
-	}
-	return Value{text: format.Exact(x)}
-}
+func Number(x float64) Value { return record.Number(x) }
 
 // Integer is a whole number, kept exactly.
-func Integer(n int64) Value { return Value{text: strconv.FormatInt(n, 10)} }
+func Integer(n int64) Value { return record.Integer(n) }
 
 // Text is a string value. Durations and rates are given as the user wrote them.
-func Text(s string) Value { return Value{text: s, quoted: true} }
+func Text(s string) Value { return record.Text(s) }
 
 // Bool is a boolean value.
-func Bool(b bool) Value { return Value{text: strconv.FormatBool(b)} }
-
-// String is the value as a person reads it, without quotes.
-func (v Value) String() string { return v.text }
-
-// MarshalJSON writes the value with its own type.
-func (v Value) MarshalJSON() ([]byte, error) {
-	if v.quoted || v.text == "" {
-		return json.Marshal(v.text)
-	}
-	return []byte(v.text), nil
-}
-
-// UnmarshalJSON reads a number, a string or a boolean.
-func (v *Value) UnmarshalJSON(data []byte) error {
-	switch data[0] {
-	case '"':
-		v.quoted = true
-		return json.Unmarshal(data, &v.text)
-	case '{', '[', 'n':
-		return fmt.Errorf("a parameter must be a number, a string or a boolean, not %s", data)
-	}
-	*v = Value{text: string(data)}
-	return nil
-}
-
-// Parameter is a swept key and its value in one run. A named variant has the key "variant".
-type Parameter struct {
-	Key   string
-	Value Value
-}
-
-// Parameters are a run's swept keys. In JSON they are an object that keeps their order.
-type Parameters []Parameter
-
-// Get returns the value of key, and whether there is one.
-func (ps Parameters) Get(key string) (Value, bool) {
-	for _, p := range ps {
-		if p.Key == key {
-			return p.Value, true
-		}
-	}
-	return Value{}, false
-}
-
-// MarshalJSON writes an object, in order.
-func (ps Parameters) MarshalJSON() ([]byte, error) {
-	out := []byte{'{'}
-	for i, p := range ps {
-		key, keyErr := json.Marshal(p.Key)
-		value, valueErr := p.Value.MarshalJSON()
-		if err := errors.Join(keyErr, valueErr); err != nil {
-			return nil, err
-		}
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = append(append(append(out, key...), ':'), value...)
-	}
-	return append(out, '}'), nil
-}
-
-// UnmarshalJSON reads an object, in order.
-func (ps *Parameters) UnmarshalJSON(data []byte) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	if open, err := decoder.Token(); err != nil || open != json.Delim('{') {
-		return errors.New("parameters must be an object")
-	}
-	*ps = nil
-	for decoder.More() {
-		key, err := decoder.Token()
-		if err != nil {
-			return err
-		}
-		p := Parameter{Key: fmt.Sprint(key)}
-		if err := decoder.Decode(&p.Value); err != nil {
-			return err
-		}
-		*ps = append(*ps, p)
-	}
-	return nil
-}
-
-func (ps Parameters) forAnalysis() analysis.Parameters {
-	converted := make(analysis.Parameters, len(ps))
-	for i, p := range ps {
-		converted[i] = analysis.Parameter{Key: p.Key, Text: p.Value.text, Quoted: p.Value.quoted}
-	}
-	return converted
-}
+func Bool(b bool) Value { return record.Bool(b) }

@@ -26,7 +26,7 @@ func oddStudy(t *testing.T, run func(int, values, ...Parameter) Run, rng *rand.R
 		var longer []Parameters
 		for _, c := range combinations {
 			for _, value := range axis.values {
-				longer = append(longer, append(c[:len(c):len(c)], Parameter{axis.key, value}))
+				longer = append(longer, append(c[:len(c):len(c)], swept(axis.key, value)))
 			}
 		}
 		s.Keys, combinations = append(s.Keys, axis.key), longer

@@ -2,7 +2,6 @@ package results
 
 import (
 	"errors"
-	"slices"
 
 	"graftsim/results/internal/analysis"
 )
@@ -31,26 +30,9 @@ func (s Study) Rank() ([][]Standing, error) {
 	for _, d := range decided.Decisions {
 		var standings []Standing
 		for _, v := range decided.BestFirst(d.Contest, d.All) {
-			standings = append(standings, Standing{s.parametersOf(v), s.limitsBrokenBy(v), s.limitsInDoubt(v), v.Dead})
+			standings = append(standings, Standing{v.Swept(), v.Breaks, v.Doubts, v.Dead})
 		}
 		settings = append(settings, standings)
 	}
 	return settings, nil
-}
-
-func (s *Study) limitsBrokenBy(v *analysis.Variant) (limits []Limit) {
-	for _, b := range v.Breaks {
-		limits = append(limits, s.Goal.Limits[b.Limit])
-	}
-	return limits
-}
-
-func (s *Study) limitsInDoubt(v *analysis.Variant) (limits []Limit) {
-	for _, doubt := range v.Doubts {
-		at := slices.IndexFunc(s.Goal.Limits, func(l Limit) bool {
-			return l.metric == doubt.Metric.Name && l.asBound() == doubt.Bound
-		})
-		limits = append(limits, s.Goal.Limits[at])
-	}
-	return limits
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"graftsim/results/internal/analysis"
-	"graftsim/results/internal/metric"
+	"graftsim/results/internal/goal"
 	"graftsim/results/internal/report"
 	"graftsim/topology"
 )
@@ -65,15 +65,11 @@ func (s Study) Analyse() (*Analysis, error) {
 func (a *Analysis) Text() string { return a.report.Text() }
 
 func (s Study) forAnalysis() (study analysis.Study, err error) {
-	study = analysis.Study{Keys: s.Keys, IsCondition: isFormat1Condition}
+	study = analysis.Study{
+		Keys: s.Keys, IsCondition: isFormat1Condition, VariantConditions: s.VariantConditions, Goal: s.Goal,
+	}
 	if s.Conditions != nil {
 		study.IsCondition = func(key string) bool { return slices.Contains(s.Conditions, key) }
-	}
-	if s.VariantConditions != nil {
-		study.VariantConditions = map[string]analysis.Parameters{}
-	}
-	for name, conditions := range s.VariantConditions {
-		study.VariantConditions[name] = conditions.forAnalysis()
 	}
 	if study.Catalogue, err = s.Added.catalogue(); err != nil {
 		return study, err
@@ -85,19 +81,8 @@ func (s Study) forAnalysis() (study analysis.Study, err error) {
 		}
 		study.Metrics = append(study.Metrics, m)
 	}
-	study.Runs, study.Searched = runsForAnalysis(s.Runs, study.Catalogue), runsForAnalysis(s.Searched, study.Catalogue)
-	study.Goal, err = s.Goal.forAnalysis(study.Catalogue)
-	return study, err
-}
-
-func runsForAnalysis(runs []Run, c *metric.Catalogue) []analysis.Run {
-	converted := make([]analysis.Run, len(runs))
-	for i := range runs {
-		r := &runs[i]
-		converted[i] = analysis.Run{Parameters: r.Parameters.forAnalysis(), Replication: r.Replication,
-			Values: r.Metrics.in(c), Detail: &r.Detail, Warnings: r.Warnings}
-	}
-	return converted
+	study.Runs, study.Searched = analysis.LayOut(s.Runs, study.Catalogue), analysis.LayOut(s.Searched, study.Catalogue)
+	return study, goal.Check(s.Goal, study.Catalogue)
 }
 
 // isFormat1Condition is for studies from before each key said what it is. Its lists never grow.
@@ -108,5 +93,3 @@ func isFormat1Condition(key string) bool {
 		slices.Contains([]string{"grouping.switch_rate", "grouping.memberships", "architecture.server_cpu",
 			"architecture.player_cpu", "architecture.server_bandwidth"}, key)
 }
-
-func (s *Study) parametersOf(v *analysis.Variant) Parameters { return s.Runs[v.Indexes[0]].Parameters }

@@ -111,7 +111,7 @@ func TestSaturationIsFound(t *testing.T) {
 	s := Study{Keys: []string{"game.players"}}
 	for _, players := range []float64{400, 100, 200} {
 		metrics := map[string]float64{"provider.cpu_share": players / 250, "latency.p50_ms": max(20, 10*(players-250))}
-		s.Runs = append(s.Runs, run(0, metrics, Parameter{"game.players", Number(players)}))
+		s.Runs = append(s.Runs, run(0, metrics, swept("game.players", Number(players))))
 	}
 	a := analyse(t, s)
 	wantText(t, a, "The provider's CPU saturates between players 200 and 400: it needs 80% and then 160% of the time, median latency goes from 20 ms to 1500 ms")
@@ -136,7 +136,7 @@ func TestAxis(t *testing.T) {
 		s := Study{Keys: c[:2]}
 		for _, first := range values[c[0]] {
 			for _, second := range values[c[1]] {
-				s.Runs = append(s.Runs, run(0, nil, Parameter{c[0], first}, Parameter{c[1], second}))
+				s.Runs = append(s.Runs, run(0, nil, swept(c[0], first), swept(c[1], second)))
 			}
 		}
 		if got := analyse(t, s).report.Axis; got != c[2] {
@@ -150,7 +150,7 @@ func TestLargeStudyStaysShort(t *testing.T) {
 	s := Study{Keys: []string{"game.vision", "variant"}, Missing: []string{"a", "b", "c", "d", "e", "f"}, Goal: &Goal{Minimise: "network.bytes"}}
 	for i := range 600 {
 		metrics := map[string]float64{"network.bytes": float64(1 + i*7919%1000)}
-		s.Runs = append(s.Runs, run(0, metrics, Parameter{"game.vision", Number(float64(1+i/30) / 100)}, Parameter{"variant", Text(fmt.Sprint("v", i%30))}))
+		s.Runs = append(s.Runs, run(0, metrics, swept("game.vision", Number(float64(1+i/30)/100)), swept("variant", Text(fmt.Sprint("v", i%30)))))
 	}
 	a := analyse(t, s)
 	wantText(t, a, "24 of 600 variants are shown", "no result for 6 of 606 runs. - a - b - c - d - e - f")

@@ -7,6 +7,7 @@ import (
 
 	"graftsim/results/internal/analysis"
 	"graftsim/results/internal/metric"
+	"graftsim/results/internal/record"
 	"graftsim/results/internal/report"
 )
 
@@ -15,7 +16,6 @@ const summaryFormat = 1
 // summaryWriter writes an object with one element of a list on each line. Metrics
 // are appended directly, since encoding/json would scan them all a second time.
 type summaryWriter struct {
-	study     *Study
 	catalogue *metric.Catalogue
 	out       []byte
 	err       error
@@ -29,7 +29,7 @@ func (w *summaryWriter) field(name string, value any) {
 }
 
 func (w *summaryWriter) metrics(name string, values []float64) {
-	w.out = appendMetrics(append(w.out, name...), w.catalogue, values)
+	w.out = record.AppendMetrics(append(w.out, name...), w.catalogue, values)
 }
 
 func writeList[T any](w *summaryWriter, name string, items []T, write func(T)) {
@@ -48,7 +48,7 @@ func writeList[T any](w *summaryWriter, name string, items []T, write func(T)) {
 func (a *Analysis) Summary() ([]byte, error) {
 	const bytesPerMetric = 40
 	r := a.report
-	w := &summaryWriter{study: &a.study, catalogue: r.Catalogue,
+	w := &summaryWriter{catalogue: r.Catalogue,
 		out: make([]byte, 0, (len(r.Runs)+2*len(r.Variants))*len(r.Catalogue.All)*bytesPerMetric)}
 	w.field(`{"format":`, summaryFormat)
 	w.field(`,"name":`, a.study.Name)
@@ -67,16 +67,16 @@ func (a *Analysis) Summary() ([]byte, error) {
 func (w *summaryWriter) run(r Run) {
 	w.field(`{"parameters":`, r.Parameters)
 	w.field(`,"replication":`, r.Replication)
-	w.metrics(`,"metrics":`, r.Metrics.in(w.catalogue))
+	w.metrics(`,"metrics":`, record.InOrder(w.catalogue, r.Metrics))
 	if len(r.Warnings) > 0 {
 		w.field(`,"warnings":`, r.Warnings)
 	}
 	w.raw("}")
 }
 
-func (w *summaryWriter) parameters(variants []*analysis.Variant) (all []Parameters) {
+func parametersOf(variants []*analysis.Variant) (all []Parameters) {
 	for _, v := range variants {
-		all = append(all, w.study.parametersOf(v))
+		all = append(all, v.Swept())
 	}
 	return all
 }
@@ -88,7 +88,7 @@ func (w *summaryWriter) finding(f report.Finding) {
 		Text     string           `json:"text"`
 		Variants []Parameters     `json:"variants,omitempty"`
 		Value    *report.Interval `json:"value,omitempty"`
-	}{Kind: f.Kind, Text: f.Text, Variants: w.parameters(f.Variants), Value: f.Value}
+	}{Kind: f.Kind, Text: f.Text, Variants: parametersOf(f.Variants), Value: f.Value}
 	if f.Metric != nil {
 		out.Metric = f.Metric.Name
 	}
@@ -104,13 +104,13 @@ func (w *summaryWriter) means(v *analysis.Variant) {
 			counts[m.Name] = e.N
 		}
 	}
-	w.field(`{"parameters":`, w.study.parametersOf(v))
+	w.field(`{"parameters":`, v.Swept())
 	w.field(`,"replications":`, len(v.Runs))
 	if len(v.Breaks) > 0 {
-		w.field(`,"breaks":`, w.study.limitsBrokenBy(v))
+		w.field(`,"breaks":`, v.Breaks)
 	}
 	if len(v.Doubts) > 0 {
-		w.field(`,"doubts":`, w.study.limitsInDoubt(v))
+		w.field(`,"doubts":`, v.Doubts)
 	}
 	if v.Dead {
 		w.raw(`,"dead":true`)
@@ -141,19 +141,19 @@ func (w *summaryWriter) comparison(c *analysis.Contest) {
 		Doubts       []Limit      `json:"doubts,omitempty"`
 		Ties         []Parameters `json:"ties,omitempty"`
 		Trades       []difference `json:"trades,omitempty"`
-	}{Metric: c.Metric.Name, Lowest: w.study.parametersOf(c.Order[0]), Wins: c.Won(), Replications: c.Shared}
-	out.Differences, out.Doubts, out.Ties = []difference{}, w.study.limitsInDoubt(c.Order[0]),
-		w.parameters(analysis.Without(c.Leaders(), c.Order[0]))
+	}{Metric: c.Metric.Name, Lowest: c.Order[0].Swept(), Wins: c.Won(), Replications: c.Shared}
+	out.Differences, out.Doubts, out.Ties = []difference{}, c.Order[0].Doubts,
+		parametersOf(analysis.Without(c.Leaders(), c.Order[0]))
 	for _, t := range c.Trades {
 		out.Trades = append(out.Trades,
-			difference{w.study.parametersOf(t.Gain.Of), report.IntervalOf(t.Gain.Difference), false})
+			difference{t.Gain.Of.Swept(), report.IntervalOf(t.Gain.Difference), false})
 	}
 	if c.Maximise {
 		out.Lowest, out.Highest = nil, out.Lowest
 	}
 	for i, v := range c.Order[1:] {
 		out.Differences = append(out.Differences,
-			difference{w.study.parametersOf(v), report.IntervalOf(c.Gaps[i+1]), slices.Contains(c.Contenders, v)})
+			difference{v.Swept(), report.IntervalOf(c.Gaps[i+1]), slices.Contains(c.Contenders, v)})
 	}
 	w.field("", out)
 }

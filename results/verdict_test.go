@@ -9,6 +9,7 @@ import (
 
 	"graftsim/protocols/setup"
 	"graftsim/results/internal/outcometest"
+	"graftsim/results/internal/record"
 )
 
 func bytesOf(name string, bytes float64) entry {
@@ -17,7 +18,7 @@ func bytesOf(name string, bytes float64) entry {
 
 func TestUnlikeGamesHaveNoWinner(t *testing.T) {
 	s := sweep(t, "variant", 3, bytesOf("small", 100), bytesOf("big", 900))
-	s.VariantConditions = map[string]Parameters{"small": {{"game.vision", Number(0.1)}}, "big": {{"game.vision", Number(0.2)}}}
+	s.VariantConditions = map[string]Parameters{"small": {swept("game.vision", Number(0.1))}, "big": {swept("game.vision", Number(0.2))}}
 	wantVerdict(t, s, "No winner is named: the variants differ in vision, so they do not face the same conditions.")
 	if page := string(filesOf(t, s)["report.html"]); strings.Contains(page, "share each replication") || strings.Contains(page, " wins") {
 		t.Error("the page compares them all the same")
@@ -25,7 +26,7 @@ func TestUnlikeGamesHaveNoWinner(t *testing.T) {
 
 	s.VariantConditions = nil // as in an old folder
 	for i := range 3 {
-		s.Runs[i].Metrics.set("network.players", 20)
+		record.Set(&s.Runs[i].Metrics, "network.players", 20)
 	}
 	wantVerdict(t, s, "No winner is named: the variants differ in players, so they do not face the same conditions.")
 }
@@ -33,7 +34,7 @@ func TestUnlikeGamesHaveNoWinner(t *testing.T) {
 func TestOnlyLikeVariantsCompete(t *testing.T) {
 	s := sweep(t, "variant", 3, bytesOf("peers", 200), bytesOf("server", 300), bytesOf("cut", 100))
 	conditions := func(cpu, fault string) Parameters {
-		return Parameters{{"architecture.server_cpu", Text(cpu)}, {"fault", Text(fault)}}
+		return Parameters{swept("architecture.server_cpu", Text(cpu)), swept("fault", Text(fault))}
 	}
 	s.VariantConditions = map[string]Parameters{"peers": conditions("0s", "[]"), "server": conditions("25us", "[]"), "cut": conditions("0s", "[{at = 1}]")}
 	for i := 3; i < 6; i++ {
@@ -67,7 +68,7 @@ func TestAKeyWithoutEffectSaysWhy(t *testing.T) {
 		wantVerdict(t, sweep(t, key, 2, bytesOf("a", 100), bytesOf("b", 100)), "The key "+key+" has no effect here, and every metric is the same at each of its values: "+why+".")
 	}
 	s := sweep(t, "pim.spt_switch", 2, bytesOf("a", 100), bytesOf("b", 100))
-	s.Runs[3].Metrics.set("state.peak_router", 7)
+	record.Set(&s.Runs[3].Metrics, "state.peak_router", 7)
 	wantVerdict(t, s, "By link bytes, all tie.")
 }
 
@@ -101,7 +102,7 @@ func TestAFullLinkOrDownlinkSaturates(t *testing.T) {
 	}
 	s := sweep(t, "variant", 3, entry{Text("a"), values{"provider.cpu_share": 0.1}})
 	wantText(t, analyse(t, s), "Nothing saturates")
-	s.Runs[1].Metrics.set("busiest_link.utilisation", 0.99)
+	record.Set(&s.Runs[1].Metrics, "busiest_link.utilisation", 0.99)
 	wantText(t, analyse(t, s), "is saturated in 1 of 3 replications")
 }
 
@@ -140,7 +141,7 @@ func partial(t *testing.T, cell, entity []int) Study {
 
 func TestAPartialStudyComparesOnlyWhatIsPaired(t *testing.T) {
 	s := partial(t, []int{0, 1, 2}, []int{1, 2, 3}) // by their own means cell would be far lower
-	s.Runs[1].Metrics.set("network.bytes", 1109.5)
+	record.Set(&s.Runs[1].Metrics, "network.bytes", 1109.5)
 	wantVerdict(t, s, "By link bytes, entity wins. This rests on the 2 replications that all have. Some runs are missing.")
 	wantText(t, analyse(t, s), "do not compare their means")
 
@@ -162,8 +163,8 @@ func TestDetailsNeedNoFirstReplication(t *testing.T) {
 func TestAMeanShowsItsRealCount(t *testing.T) {
 	s := sweep(t, "variant", 6, entry{Text("a"), values{"outage.max_ms": null, "network.routers": null}})
 	s.Metrics = []string{"outage.max_ms", "latency.p50_ms"}
-	s.Runs[1].Metrics.set("outage.max_ms", 500)
-	s.Runs[4].Metrics.set("outage.max_ms", 520)
+	record.Set(&s.Runs[1].Metrics, "outage.max_ms", 500)
+	record.Set(&s.Runs[4].Metrics, "outage.max_ms", 520)
 	wantText(t, analyse(t, s), "510±128 (2) 50 ", "equal values give none")
 	wantIn(t, filesOf(t, s)["summary.json"], `"count":{"outage.max_ms":2}`, `"latency.p50_ms":null`)
 }
@@ -175,7 +176,7 @@ func TestEachStrategyIsShownAtItsBestGrid(t *testing.T) {
 		for j, grid := range []int64{5, 10, 20} {
 			for r := range 3 {
 				s.Runs = append(s.Runs, run(r, values{"network.bytes": bytes[j] * (0.99 + 0.01*float64(r))},
-					strategy([]string{"broadcast", "cell", "entity"}[i]), Parameter{"grouping.grid", Integer(grid)}))
+					strategy([]string{"broadcast", "cell", "entity"}[i]), swept("grouping.grid", Integer(grid))))
 			}
 		}
 	}

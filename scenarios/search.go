@@ -99,7 +99,7 @@ func (s *Search) goal() (metric string, sign float64) {
 // sizeKey is the condition that the goal makes a choice, as a goal for the most players does. It is empty if there is none.
 func (s *Search) sizeKey() string {
 	metric, _ := s.goal()
-	return map[string]string{"network.players": "game.players", "network.routers": "topology.routers"}[metric]
+	return results.KeyThatSets(metric)
 }
 
 // divide makes a field for each combination of conditions. If that leaves nothing to choose, all combinations compete.

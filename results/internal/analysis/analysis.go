@@ -2,17 +2,24 @@
 package analysis
 
 import (
-	"graftsim/results/internal/detail"
+	"graftsim/results/internal/goal"
 	"graftsim/results/internal/metric"
+	"graftsim/results/internal/record"
 )
 
-// Run is one replication of one variant.
+// Run is a run with its metrics laid out, so that built-in and added ones are read alike.
 type Run struct {
-	Parameters  Parameters
-	Replication int
-	Values      []float64 // by the metrics' Column; NaN is null
-	Detail      *detail.Detail
-	Warnings    []string
+	*record.Run
+	Values []float64 // by the metrics' Column; NaN is null
+}
+
+// LayOut puts each run's metrics in the order of a catalogue.
+func LayOut(runs []record.Run, c *metric.Catalogue) []Run {
+	laid := make([]Run, len(runs))
+	for i := range runs {
+		laid[i] = Run{&runs[i], record.InOrder(c, runs[i].Metrics)}
+	}
+	return laid
 }
 
 // Study is a set of finished runs and the question that they answer.
@@ -22,10 +29,10 @@ type Study struct {
 	// IsCondition reports whether a swept key describes the game or the network, and is no designer's choice.
 	IsCondition func(key string) bool
 	// VariantConditions has, for each named variant, the conditions in which the named variants differ.
-	VariantConditions map[string]Parameters
+	VariantConditions map[string]record.Parameters
 	Runs              []Run
 	Searched          []Run            // what a search tried before these runs
-	Goal              *Goal            // optional
+	Goal              *goal.Goal       // optional
 	Metrics           []*metric.Metric // to show; if empty, those that suit the study
 }
 

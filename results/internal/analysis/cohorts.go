@@ -21,7 +21,7 @@ type Cohort struct {
 func (v *Variant) Cohorts(of func(*detail.Detail) []detail.Cohort) map[string]Cohort {
 	players, values := map[string]stats.Sample{}, map[string][]stats.Sample{}
 	for _, r := range v.Runs {
-		for _, c := range of(r.Detail) {
+		for _, c := range of(&r.Detail) {
 			if values[c.Name] == nil {
 				values[c.Name] = make([]stats.Sample, len(metric.CohortColumns))
 			}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"graftsim/internal/stats"
+	"graftsim/results/internal/goal"
 	"graftsim/results/internal/metric"
 )
 
@@ -111,7 +112,7 @@ func (c *Contest) Leaders() (leaders []*Variant) {
 func (c *Contest) Contested() bool { return len(c.Order)+len(c.Trades) > 1 }
 
 // Doubts are the limits that the first keeps only in the mean.
-func (c *Contest) Doubts() []Limit {
+func (c *Contest) Doubts() []goal.Limit {
 	if len(c.Order) == 0 {
 		return nil
 	}

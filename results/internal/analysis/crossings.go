@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"graftsim/internal/stats"
+	"graftsim/results/internal/goal"
 	"graftsim/results/internal/metric"
 )
 
@@ -121,18 +122,18 @@ func (l *Line) passes(c Crossing, cause *metric.Metric, difference func(Stop) st
 // A bar is what a variant must keep to if it is to win: a goal's limit, or else a standard of quality.
 type bar struct {
 	metric *metric.Metric
-	bound  *Bound // nil for a standard, which each stop sets for itself
+	limit  *goal.Limit // nil for a standard, which each stop sets for itself
 }
 
 func (a *Analysis) bars() (bars []bar) {
 	for _, loss := range a.losses() {
-		bars = append(bars, bar{loss.Metric, &Bound{Value: loss.Most, Upper: true}})
+		bars = append(bars, bar{loss.Metric, new(goal.Under(loss.Name, loss.Most))})
 	}
 	if a.Goal == nil {
 		return append(bars, bar{metric: metric.MissedRatio}, bar{metric: metric.Staleness})
 	}
 	for _, l := range a.Goal.Limits {
-		bars = append(bars, bar{l.Metric, &l.Bound})
+		bars = append(bars, bar{a.Limited(l), &l})
 	}
 	return bars
 }
@@ -142,10 +143,10 @@ func (b bar) excess(v *Variant, s Stop) stats.Sample {
 	if v == nil {
 		return nil
 	}
-	if b.bound != nil {
+	if b.limit != nil {
 		excesses := v.scores(b.metric)
 		for i, o := range excesses {
-			excesses[i].Value = b.bound.Excess(o.Value)
+			excesses[i].Value = b.limit.Excess(o.Value)
 		}
 		return excesses
 	}

@@ -10,7 +10,9 @@ import (
 
 	"graftsim/protocols/setup"
 	"graftsim/results/internal/analysis"
+	"graftsim/results/internal/goal"
 	"graftsim/results/internal/metric"
+	"graftsim/results/internal/record"
 	"graftsim/results/internal/studytest"
 )
 
@@ -26,7 +28,7 @@ func names(variants ...*analysis.Variant) string {
 	for _, v := range variants {
 		var texts []string
 		for _, p := range v.Parameters {
-			texts = append(texts, p.Text)
+			texts = append(texts, p.Value.String())
 		}
 		all = append(all, strings.Join(texts, "/"))
 	}
@@ -108,7 +110,7 @@ func TestTheDeadNeverWin(t *testing.T) {
 		"it answers late": {bytes: 1, missed: 0.4, "response.p50_ms": 9000},
 		"all is withheld": {bytes: 1, "delivery.relevant": 0, "delivery.missed": 0, "delivery.withheld": 100},
 	} {
-		for _, goal := range []*analysis.Goal{nil, studytest.Least(bytes), studytest.Least("outage.max_ms")} {
+		for _, goal := range []*goal.Goal{nil, studytest.Least(bytes), studytest.Least("outage.max_ms")} {
 			s := studytest.Variants("dead,alive", dead, alive)
 			s.Goal = goal
 			a := analysis.Analyse(s)
@@ -118,7 +120,7 @@ func TestTheDeadNeverWin(t *testing.T) {
 		}
 	}
 	s := studytest.Variants("sparse,alive", values{bytes: 1, missed: 0.6}, alive)
-	s.Goal = studytest.Least(bytes, studytest.Under(missed, 0.9))
+	s.Goal = studytest.Least(bytes, goal.Under(missed, 0.9))
 	want(t, "a limit that allows it", names(analysis.Analyse(s).Decisions[0].Order[0]), "sparse")
 }
 
@@ -133,8 +135,8 @@ func TestAReplicationThatFailedIsNotLeftOut(t *testing.T) {
 		}
 		return values{bytes: 1, latency: 10 * r.Level()}
 	}, "variant=flaky,steady")
-	for _, s.Goal = range []*analysis.Goal{studytest.Least(latency),
-		studytest.Least(bytes, studytest.Under(latency, 100))} {
+	for _, s.Goal = range []*goal.Goal{studytest.Least(latency),
+		studytest.Least(bytes, goal.Under(latency, 100))} {
 		want(t, "order", names(analysis.Analyse(s).Decisions[0].Order...), "steady")
 	}
 }
@@ -144,31 +146,15 @@ func TestLimitsSortTheField(t *testing.T) {
 	s := studytest.Variants("far,near,edge,doubtful,safe",
 		values{bytes: 1, stale: 3}, values{bytes: 2, stale: 2}, values{bytes: 3, stale: 1.01},
 		values{bytes: 4, stale: 0.99}, values{bytes: 5, stale: 0.5})
-	s.Goal = studytest.Least(bytes, studytest.Under(stale, 1))
+	s.Goal = studytest.Least(bytes, goal.Under(stale, 1))
 	a := analysis.Analyse(s)
 	d := a.Decisions[0]
 	want(t, "order", names(a.BestFirst(d.Contest, d.All)...), "doubtful safe edge near far")
 	want(t, "tempting and borderline", names(d.Tempting, d.Borderline), "far edge")
 	want(t, "in doubt", those(a.Variants, func(v *analysis.Variant) bool { return len(v.Doubts) > 0 }), "doubtful")
 	want(t, "won", d.Won(), "false")
-	s.Goal = studytest.Least(bytes, studytest.Under(stale, 0.9))
+	s.Goal = studytest.Least(bytes, goal.Under(stale, 0.9))
 	want(t, "the only one within the limit", names(analysis.Analyse(s).Decisions[0].Leaders()...), "safe")
-}
-
-func TestBounds(t *testing.T) {
-	for _, c := range []struct {
-		bound analysis.Bound
-		want  string
-	}{
-		{analysis.Bound{Value: 2, Upper: true}, "true false false false 0.5"},
-		{analysis.Bound{Value: 2, Upper: true, Inclusive: true}, "true true false false 0.5"},
-		{analysis.Bound{Value: 2}, "false false true false -0.5"},
-		{analysis.Bound{Upper: true}, "false false false false 3"},
-	} {
-		b := c.bound
-		want(t, fmt.Sprint(b), fmt.Sprint(b.Allows(1), b.Allows(2), b.Allows(3), b.Allows(math.NaN()), b.Excess(3)),
-			c.want)
-	}
 }
 
 func TestATieIsOneEvenBesideAContender(t *testing.T) {
@@ -187,8 +173,8 @@ func TestMostOfAMetricAndASizeAsAChoice(t *testing.T) {
 		return values{"network.players": r.Number("game.players"), stale: r.Number("game.players") * r.Level()}
 	}, "game.players=10,20,40")
 	want(t, "settings without a goal", len(analysis.Analyse(s).Decisions), "3")
-	s.Goal = studytest.Least("network.players", studytest.Under(stale, 30))
-	s.Goal.Maximise = true
+	s.Goal = studytest.Least("network.players", goal.Under(stale, 30))
+	s.Goal.Minimise, s.Goal.Maximise = "", s.Goal.Minimise
 	d := analysis.Analyse(s).Decisions[0]
 	want(t, "order", []any{names(d.Order...), d.Won()}, "[20 10 true]")
 }
@@ -203,7 +189,7 @@ func TestEachStrategyIsTunedInAllOfItsNumbers(t *testing.T) {
 			"hybrid":    {bytes: (100 + grid) * r.Level(), missed: 0.2 - margin},
 		}[r.Text("grouping.strategy")]
 	}, "grouping.strategy=broadcast,cell,entity,hybrid", "grouping.grid=5,10,20", "grouping.margin=0,0.03")
-	for _, s.Goal = range []*analysis.Goal{nil, studytest.Least(bytes, studytest.Under(missed, 0.01))} {
+	for _, s.Goal = range []*goal.Goal{nil, studytest.Least(bytes, goal.Under(missed, 0.01))} {
 		a := analysis.Analyse(s)
 		var got []string
 		for _, tuning := range a.Decisions[0].Tuned {
@@ -275,7 +261,7 @@ func TestIdealIsABoundAndAKeyMayDoNothing(t *testing.T) {
 
 func TestOnlyVariantsWithLikeConditionsCompete(t *testing.T) {
 	s := studytest.Variants("a,b,cut", values{bytes: 2}, values{bytes: 3}, values{bytes: 1})
-	s.VariantConditions = map[string]analysis.Parameters{"cut": {{Key: "fault", Text: "r1"}}}
+	s.VariantConditions = map[string]record.Parameters{"cut": {{Key: "fault", Value: record.Text("r1")}}}
 	a := analysis.Analyse(s)
 	want(t, "fields", []any{a.Implied, names(a.Decisions[0].Order...), len(a.Decisions)}, "[[fault] a b 2]")
 }

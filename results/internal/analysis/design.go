@@ -67,7 +67,7 @@ func (d *Design) imply(s Study) {
 	}
 	var keys []string
 	for _, v := range d.Variants {
-		implied := s.VariantConditions[v.Get(VariantKey).Text]
+		implied := s.VariantConditions[v.Text(VariantKey)]
 		if s.VariantConditions == nil && !slices.Contains(s.Keys, FileKey) {
 			implied = v.measuredConditions()
 		}
@@ -80,14 +80,8 @@ func (d *Design) imply(s Study) {
 	keys = Without(keys, s.Keys...)
 	provided := keep(d.Variants, func(v *Variant) bool { return v.Runs[0].Detail.Architecture != setup.PeerToPeer })
 	d.Implied = keep(Varying(d.Variants, keys), func(key string) bool {
-		return !slices.Contains(providerKeys, key) || len(Varying(provided, []string{key})) > 0
+		return !needsProvider(key) || len(Varying(provided, []string{key})) > 0
 	})
-}
-
-// providerKeys are conditions that mean nothing to peers, so a server that is given one still competes with them.
-var providerKeys = []string{
-	"architecture.server_cpu", "architecture.server_bandwidth", "architecture.server_delay", "architecture.server_loss",
-	"cost.egress_per_gb", "cost.server_per_hour",
 }
 
 // ByX orders variants along the axis.
@@ -99,7 +93,7 @@ func (v *Variant) Place(key string) (float64, bool) {
 		routers := v.Mean(metric.Routers)
 		return routers.Mean, routers.N > 0
 	}
-	x, _, ok := v.Get(key).Magnitude()
+	x, _, ok := Magnitude(v.Get(key))
 	return x, ok
 }
 

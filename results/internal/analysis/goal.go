@@ -2,96 +2,58 @@ package analysis
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
+	"graftsim/results/internal/goal"
 	"graftsim/results/internal/metric"
 )
 
-// Goal asks for the best variant among those whose means keep the limits.
-type Goal struct {
-	Objective
-	Limits []Limit
-}
-
-// Metrics are those that the goal names. A nil goal names none.
-func (g *Goal) Metrics() []*metric.Metric {
-	if g == nil {
-		return nil
-	}
-	metrics := []*metric.Metric{g.Metric}
-	for _, l := range g.Limits {
-		metrics = append(metrics, l.Metric)
+// GoalMetrics are those that the goal names, its own first. Without a goal there are none.
+func (s *Study) GoalMetrics() (metrics []*metric.Metric) {
+	for _, name := range goal.Metrics(s.Goal) {
+		metrics = append(metrics, s.Catalogue.Get(name))
 	}
 	return metrics
 }
 
-// Bound is one side of a range of values.
-type Bound struct {
-	Value            float64
-	Upper, Inclusive bool
-}
-
-// Allows is false for an unknown value.
-func (b Bound) Allows(x float64) bool {
-	return x == b.Value && b.Inclusive || b.Upper && x < b.Value || !b.Upper && x > b.Value
-}
-
-// Excess is how far x is beyond the bound, as a share of it unless that is 0. It is infinite for an unknown value.
-func (b Bound) Excess(x float64) float64 {
-	excess := (x - b.Value) / cmp.Or(math.Abs(b.Value), 1)
-	switch {
-	case math.IsNaN(x):
-		return math.Inf(1)
-	case b.Upper:
-		return excess
-	}
-	return -excess
-}
-
-// Limit bounds a metric.
-type Limit struct {
-	Metric *metric.Metric
-	Bound
-}
-
-// Breach is a limit that a variant does not keep.
-type Breach struct {
-	Limit  int // an index into the goal's
-	Excess float64
-}
-
-func (g *Goal) breaches(v *Variant) (found []Breach) {
-	if g == nil {
+// Limits are the goal's, if there is one.
+func (s *Study) Limits() []goal.Limit {
+	if s.Goal == nil {
 		return nil
 	}
-	for i, l := range g.Limits {
-		if x := v.Score(l.Metric); !l.Allows(x) {
-			found = append(found, Breach{i, l.Excess(x)})
+	return s.Goal.Limits
+}
+
+// Limited is the metric that a limit bounds.
+func (s *Study) Limited(l goal.Limit) *metric.Metric { return s.Catalogue.Get(l.Metric()) }
+
+// excess is how far a variant is beyond a limit.
+func (s *Study) excess(v *Variant, l goal.Limit) float64 { return l.Excess(v.Score(s.Limited(l))) }
+
+// broken are the limits that a variant does not keep, the worst first.
+func (s *Study) broken(v *Variant) (limits []goal.Limit) {
+	for _, l := range s.Limits() {
+		if !l.Allows(v.Score(s.Limited(l))) {
+			limits = append(limits, l)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b Breach) int { return cmp.Compare(b.Excess, a.Excess) })
-	return found
+	slices.SortStableFunc(limits, func(p, q goal.Limit) int { return cmp.Compare(s.excess(v, q), s.excess(v, p)) })
+	return limits
 }
 
-// Doubtful are the limits that lie within a variant's intervals, so that more replications may put it on the
+// doubtful are the limits that lie within a variant's intervals, so that more replications may put it on the
 // other side.
-func (g *Goal) Doubtful(v *Variant) []Limit {
-	if g == nil {
-		return nil
+func (s *Study) doubtful(v *Variant) (limits []goal.Limit) {
+	for _, l := range s.Limits() {
+		if e := v.Mean(s.Limited(l)); e.Half > 0 && l.Allows(e.Low()) != l.Allows(e.High()) {
+			limits = append(limits, l)
+		}
 	}
-	return keep(g.Limits, func(l Limit) bool {
-		e := v.Mean(l.Metric)
-		return e.Half > 0 && l.Allows(e.Low()) != l.Allows(e.High())
-	})
+	return limits
 }
 
 // mayKeep reports whether each limit that a variant breaks is in doubt.
-func (g *Goal) mayKeep(v *Variant) bool {
-	return !slices.ContainsFunc(v.Breaks, func(b Breach) bool {
-		return !slices.Contains(g.Doubtful(v), g.Limits[b.Limit])
-	})
-}
+func (s *Study) mayKeep(v *Variant) bool { return len(Without(v.Breaks, s.doubtful(v)...)) == 0 }
 
 // Decision is the contest by the main measure among the eligible variants of one field.
 type Decision struct {
@@ -123,9 +85,9 @@ func (a *Analysis) decide() {
 	for _, f := range a.fields() {
 		someReal := slices.ContainsFunc(f.Variants, func(v *Variant) bool { return !v.isReference() })
 		for _, v := range f.Variants {
-			v.Breaks, v.Excluded, v.Dead = a.Goal.breaches(v), someReal && v.isReference(), a.isDead(v)
+			v.Breaks, v.Excluded, v.Dead = a.broken(v), someReal && v.isReference(), a.isDead(v)
 			if len(v.Breaks) == 0 {
-				v.Doubts = a.Goal.Doubtful(v)
+				v.Doubts = a.doubtful(v)
 			}
 		}
 		d := &Decision{Contest: a.contest(a.Main.Metric, f), All: f.Variants}
@@ -139,20 +101,20 @@ func (a *Analysis) decide() {
 		}
 		deployable := keep(f.Variants, func(v *Variant) bool { return !v.Excluded })
 		d.Dead = keep(deployable, func(v *Variant) bool { return v.Dead })
-		d.Breaking = closestFirst(deployable)
+		d.Breaking = a.closestFirst(deployable)
 		if len(d.Breaking) > 0 && len(d.Order) > 0 {
 			d.Tempting = a.better(d.Order[0], d.Breaking)
-			d.Borderline = a.better(d.Order[0], keep(d.Breaking, a.Goal.mayKeep))
+			d.Borderline = a.better(d.Order[0], keep(d.Breaking, a.mayKeep))
 		}
 		a.Decisions = append(a.Decisions, d)
 	}
 }
 
 // closestFirst orders the live variants that break a limit.
-func closestFirst(variants []*Variant) []*Variant {
+func (s *Study) closestFirst(variants []*Variant) []*Variant {
 	breaking := keep(variants, func(v *Variant) bool { return len(v.Breaks) > 0 && !v.Dead })
 	slices.SortStableFunc(breaking, func(p, q *Variant) int {
-		return cmp.Compare(p.Breaks[0].Excess, q.Breaks[0].Excess)
+		return cmp.Compare(s.excess(p, p.Breaks[0]), s.excess(q, q.Breaks[0]))
 	})
 	return breaking
 }

@@ -20,7 +20,7 @@ func (a *Analysis) choosesSites() bool {
 
 // Some reports whether the details of any variant pass a test.
 func (a *Analysis) Some(is func(*detail.Detail) bool) bool {
-	return slices.ContainsFunc(a.Variants, func(v *Variant) bool { return is(v.Runs[0].Detail) })
+	return slices.ContainsFunc(a.Variants, func(v *Variant) bool { return is(&v.Runs[0].Detail) })
 }
 
 // OnServers reports whether every variant is a game with servers.
@@ -106,7 +106,7 @@ func (a *Analysis) chooseMetrics() {
 		}
 		wanted = keep(append(wanted, a.Catalogue.All[len(metric.BuiltIn.All):]...), a.Measured)
 	}
-	for _, m := range append(wanted, a.Goal.Metrics()...) {
+	for _, m := range append(wanted, a.GoalMetrics()...) {
 		if !slices.Contains(a.Shown, m) {
 			a.Shown = append(a.Shown, m)
 		}
@@ -121,7 +121,7 @@ func (a *Analysis) chooseMetrics() {
 func (a *Analysis) mainMeasure() Objective {
 	switch {
 	case a.Goal != nil:
-		return a.Goal.Objective
+		return Objective{a.GoalMetrics()[0], a.Goal.Maximise != ""}
 	case len(a.Metrics) > 0 && len(a.Ranked) > 0:
 		return objectiveOf(a.Ranked[0])
 	case a.choosesSites():

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"graftsim/results/internal/goal"
 	"graftsim/results/internal/metric"
 )
 
@@ -120,8 +121,8 @@ func (a *Analysis) losses() []metric.Loss {
 		covers := func(m *metric.Metric) bool {
 			return m == loss.Metric || m == metric.MissedRatio && loss.Metric == metric.FinalMisses
 		}
-		return !covers(a.Goal.Metric) && !slices.ContainsFunc(a.Goal.Limits, func(l Limit) bool {
-			return covers(l.Metric) && l.Value > loss.Most
+		return !covers(a.Main.Metric) && !slices.ContainsFunc(a.Goal.Limits, func(l goal.Limit) bool {
+			return covers(a.Limited(l)) && l.Bound() > loss.Most
 		})
 	})
 }

@@ -31,7 +31,7 @@ func (a *Analysis) Surveys() (surveys []Survey) {
 		return nil
 	}
 	for _, v := range tried {
-		v.Breaks = a.Goal.breaches(v)
+		v.Breaks = a.broken(v)
 	}
 	for _, d := range a.Decisions {
 		given := keep(d.Given, func(key string) bool { return slices.Contains(a.Keys, key) })
@@ -71,7 +71,7 @@ func (a *Analysis) effect(key string, s Survey) Effect {
 		if gap.N > 0 && math.Abs(gap.Mean) > e.Change {
 			e.Change, e.At = math.Abs(gap.Mean), v
 		}
-		e.Breaks = e.Breaks || len(a.Goal.breaches(v)) > 0 && len(a.Goal.breaches(answer.on(v))) == 0
+		e.Breaks = e.Breaks || len(a.broken(v)) > 0 && len(a.broken(answer.on(v))) == 0
 	}
 	return e
 }

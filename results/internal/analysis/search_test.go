@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"graftsim/results/internal/analysis"
+	"graftsim/results/internal/goal"
 	"graftsim/results/internal/studytest"
 )
 
@@ -22,7 +23,7 @@ func effects(s analysis.Survey) string {
 	for _, e := range s.Effects {
 		text := fmt.Sprintf("%s %.0f%% of %d", e.Key, 100*e.Change, len(e.Others))
 		if e.At != nil {
-			text += " at " + e.At.Get(e.Key).Text
+			text += " at " + e.At.Text(e.Key)
 		}
 		if e.Breaks {
 			text += " breaks"
@@ -39,7 +40,7 @@ func TestASurveyOrdersKeysByWhatEachDoesAlone(t *testing.T) {
 	s := studytest.Sweep(2, func(r run) values {
 		return values{bytes: 100 + r.Number("much") + r.Number("little"), stale: 10 + r.Number("risky")}
 	}, "idle=0,1", "little=0,5", "risky=0,90", "much=0,50,20")
-	s.Goal = studytest.Least(bytes, studytest.Under(stale, 50))
+	s.Goal = studytest.Least(bytes, goal.Under(stale, 50))
 	want(t, "surveys without a search", len(analysis.Analyse(s).Surveys()), "0")
 	a := analysis.Analyse(searched(s, func(r run) bool { return r.Number("much")+r.Number("risky") == 0 }))
 	survey := a.Surveys()[0]
@@ -88,7 +89,7 @@ func TestALimitIsComparedOnSharedReplications(t *testing.T) {
 			return values{bytes: 100 + r.Number("k"), stale: 60 - 40*float64(r.Replication) + 10*r.Number("k")}
 		}, "k=0,10")
 		s.Runs = append(s.Runs[:2], s.Runs[2+only])
-		s.Goal = studytest.Least(bytes, studytest.Under(stale, 50))
+		s.Goal = studytest.Least(bytes, goal.Under(stale, 50))
 		a := analysis.Analyse(searched(s, func(r run) bool { return r.Number("k") == 0 }))
 		want(t, "effect", effects(a.Surveys()[0]), wanted)
 	}

@@ -7,7 +7,9 @@ import (
 	"testing"
 
 	"graftsim/results/internal/analysis"
+	"graftsim/results/internal/goal"
 	"graftsim/results/internal/metric"
+	"graftsim/results/internal/record"
 	"graftsim/results/internal/studytest"
 )
 
@@ -20,10 +22,10 @@ func described(a *analysis.Analysis, of func(*analysis.Line) []analysis.Crossing
 		for _, c := range of(l) {
 			var held []string
 			for _, key := range l.Held {
-				held = append(held, c.Below.Get(key).Text)
+				held = append(held, c.Below.Text(key))
 			}
-			all = append(all, fmt.Sprintf("%v %s>%s %.2f %s", held, c.Below.Get(l.Choice).Text,
-				c.Above.Get(l.Choice).Text, c.At, c.Cause.Name))
+			all = append(all, fmt.Sprintf("%v %s>%s %.2f %s", held, c.Below.Text(l.Choice),
+				c.Above.Text(l.Choice), c.At, c.Cause.Name))
 		}
 	}
 	return strings.Join(all, "; ")
@@ -58,7 +60,7 @@ func TestCrossingsCompareLikeWithLike(t *testing.T) {
 func TestACrossingOfAMetricOfWhichMoreIsBetter(t *testing.T) {
 	s := studytest.Sweep(3, func(r run) values { return values{bytes: cost(r, 15)} }, strategies, messages+"=1,2,4,8")
 	s.Goal = studytest.Least(bytes)
-	s.Goal.Maximise = true
+	s.Goal.Minimise, s.Goal.Maximise = "", s.Goal.Minimise
 	want(t, "crossings", described(analysis.Analyse(s), sure), "[] entity>cell 3.00 network.bytes")
 }
 
@@ -83,7 +85,7 @@ func TestTheWinnerAlsoChangesAtALimit(t *testing.T) {
 	rising := withMisses(func(n float64) float64 { return n / 1000 })
 	want(t, "by quality", described(analysis.Analyse(rising), sure),
 		"[] cell>entity 3.00 network.bytes; [] entity>cell 10.00 "+missed)
-	rising.Goal = studytest.Least(bytes, studytest.Under(missed, 0.006))
+	rising.Goal = studytest.Least(bytes, goal.Under(missed, 0.006))
 	want(t, "by a limit", described(analysis.Analyse(rising), sure),
 		"[] cell>entity 3.00 network.bytes; [] entity>cell 6.00 "+missed)
 
@@ -152,7 +154,7 @@ func TestValuesWithUnitsHavePlaces(t *testing.T) {
 		"hosts.bandwidth=512kbps": "512000 bit/s",
 	} {
 		key, value, _ := strings.Cut(text, "=")
-		x, unit, _ := analysis.Parameter{Key: key, Text: value, Quoted: true}.Magnitude()
+		x, unit, _ := analysis.Magnitude(record.Parameter{Key: key, Value: record.Text(value)})
 		want(t, text, fmt.Sprint(x, " ", unit), wanted)
 	}
 }
@@ -214,7 +216,7 @@ func TestAWinnerIsSureFromWhereItLastTookOver(t *testing.T) {
 		}, "game.players=1,2,3", "k=own,rival")
 		got := "never"
 		if from := analysis.Analyse(s).MainLines()[0].SureFrom(); from != nil {
-			got = from.Winner().Get("game.players").Text
+			got = from.Winner().Text("game.players")
 		}
 		want(t, "sure from", got, wanted)
 	}

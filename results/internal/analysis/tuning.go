@@ -55,7 +55,7 @@ func (a *Analysis) BestFirst(c *Contest, field []*Variant) []*Variant {
 	living := keep(field, func(v *Variant) bool { return !v.Dead })
 	deployable := keep(living, func(v *Variant) bool { return !v.Excluded })
 	unbroken := keep(living, func(v *Variant) bool { return len(v.Breaks) == 0 })
-	return Distinct(slices.Concat(sound, inferior, closestFirst(deployable), a.InOrder(c.Metric, unbroken),
+	return Distinct(slices.Concat(sound, inferior, a.closestFirst(deployable), a.InOrder(c.Metric, unbroken),
 		living, field))
 }
 

@@ -6,86 +6,61 @@ import (
 	"strconv"
 
 	"graftsim/internal/stats"
-	"graftsim/internal/units"
+	"graftsim/results/internal/goal"
 	"graftsim/results/internal/metric"
+	"graftsim/results/internal/record"
 )
 
-// Parameter is a key and its value in one run.
-type Parameter struct {
-	Key, Text string
-	Quoted    bool // it is a string, not a number or a boolean
+// Variant is one combination of swept values, with its replications.
+type Variant struct {
+	Parameters record.Parameters // the swept keys, then the conditions that its name implies
+	Runs       []*Run            // in order of replication
+	Indexes    []int             // of those runs in the study
+	X          float64           // its place on the axis, if there is one
+
+	Breaks   []goal.Limit // the limits that it does not keep, the worst first
+	Doubts   []goal.Limit // those that its means keep, and its intervals do not
+	Excluded bool         // it is a bound that cannot be deployed, among variants that can
+	Dead     bool         // most of what it owed its players never came
+	Inferior bool         // it is materially less complete or staler than another that it competes with
+	Best     bool         // it has the best mean of those that may win, alone or in a tie
+	Tied     bool         // it is one of several such
+
+	means []stats.Estimate // by column, with N = -1 until asked for
 }
 
-// lengthKeys take "400m" for metres, where the others take it for minutes.
-var lengthKeys = []string{
-	"game.area", "game.vision", "game.move", "game.placement_deviation", "movement.radius", "grouping.margin",
-	"netcode.dead_reckoning",
-}
-
-// Magnitude reads a number, a length in metres, a speed in m/s, a duration in seconds or a rate in bit/s.
-func (p Parameter) Magnitude() (x float64, unit metric.Unit, ok bool) {
-	if !p.Quoted {
-		x, err := strconv.ParseFloat(p.Text, 64)
-		return x, metric.Number, err == nil
-	}
-	if slices.Contains(lengthKeys, p.Key) {
-		metres, err := units.ParseLength(p.Text)
-		return metres, "m", err == nil
-	}
-	if speed, err := units.ParseSpeed(p.Text); err == nil {
-		return speed, "m/s", true
-	}
-	if d, err := units.ParseDuration(p.Text); err == nil {
-		return d.Seconds(), metric.Seconds, true
-	}
-	rate, err := units.ParseRate(p.Text)
-	return rate, metric.BitsPerSecond, err == nil
-}
-
-// Parameters are a run's swept keys.
-type Parameters []Parameter
+// Swept are its parameters without those that its name implies.
+func (v *Variant) Swept() record.Parameters { return v.Runs[0].Parameters }
 
 // Get returns a key's parameter, which is zero if there is none.
-func (ps Parameters) Get(key string) Parameter {
-	if at := slices.IndexFunc(ps, func(p Parameter) bool { return p.Key == key }); at >= 0 {
-		return ps[at]
+func (v *Variant) Get(key string) record.Parameter {
+	if value, has := v.Parameters.Get(key); has {
+		return record.Parameter{Key: key, Value: value}
 	}
-	return Parameter{}
+	return record.Parameter{}
 }
 
+// Text is a key's value as a person reads it, and empty if there is none.
+func (v *Variant) Text(key string) string { return v.Get(key).Value.String() }
+
 // identity is equal for parameters that agree in some keys.
-func (ps Parameters) identity(keys []string) string {
+func identity(parameters record.Parameters, keys []string) string {
 	var id []byte
 	for _, key := range keys {
-		id = strconv.AppendQuote(id, ps.Get(key).Text)
+		value, _ := parameters.Get(key)
+		id = strconv.AppendQuote(id, value.String())
 	}
 	return string(id)
 }
 
-// Variant is one combination of swept values, with its replications.
-type Variant struct {
-	Parameters         // the swept keys, then the conditions that its name implies
-	Runs       []*Run  // in order of replication
-	Indexes    []int   // of those runs in the study
-	X          float64 // its place on the axis, if there is one
-
-	Breaks   []Breach // the limits that it does not keep, the worst first
-	Doubts   []Limit  // those that its means keep, and its intervals do not
-	Excluded bool     // it is a bound that cannot be deployed, among variants that can
-	Dead     bool     // most of what it owed its players never came
-	Inferior bool     // it is materially less complete or staler than another that it competes with
-	Best     bool     // it has the best mean of those that may win, alone or in a tie
-	Tied     bool     // it is one of several such
-
-	means []stats.Estimate // by column, with N = -1 until asked for
-}
+func (v *Variant) identity(keys []string) string { return identity(v.Parameters, keys) }
 
 func variantsOf(runs []Run, keys []string, metrics int) (variants []*Variant) {
 	indexes := make([]int, len(runs))
 	for i := range indexes {
 		indexes[i] = i
 	}
-	for _, same := range Partition(indexes, func(i int) string { return runs[i].Parameters.identity(keys) }) {
+	for _, same := range Partition(indexes, func(i int) string { return identity(runs[i].Parameters, keys) }) {
 		slices.SortStableFunc(same, func(i, j int) int { return runs[i].Replication - runs[j].Replication })
 		// A value listed twice in a sweep repeats a run, and must not narrow the intervals.
 		same = slices.CompactFunc(same, func(i, j int) bool { return runs[i].Replication == runs[j].Replication })
@@ -150,7 +125,7 @@ func (v *Variant) Eligible() bool { return len(v.Breaks) == 0 && !v.Excluded && 
 // isReference reports whether it cannot be deployed. The oldest folders say so only in a swept value.
 func (v *Variant) isReference() bool {
 	d := v.Runs[0].Detail
-	return d.Reference || !d.Unicast && v.Get("multicast.protocol").Text == "ideal"
+	return d.Reference || !d.Unicast && v.Text("multicast.protocol") == "ideal"
 }
 
 // GroupBy gathers the variants that agree in some keys.
@@ -162,7 +137,7 @@ func GroupBy(variants []*Variant, keys []string) [][]*Variant {
 func Varying(variants []*Variant, keys []string) []string {
 	return keep(keys, func(key string) bool {
 		return slices.ContainsFunc(variants, func(v *Variant) bool {
-			return v.Get(key).Text != variants[0].Get(key).Text
+			return v.Text(key) != variants[0].Text(key)
 		})
 	})
 }
@@ -187,13 +162,13 @@ func Paired(variants []*Variant) bool {
 }
 
 // measuredConditions are the sizes that are the same in all of its runs.
-func (v *Variant) measuredConditions() (conditions Parameters) {
+func (v *Variant) measuredConditions() (conditions record.Parameters) {
 	for _, m := range metric.BuiltIn.All {
 		if m.Mirrors == "" {
 			continue
 		}
 		if e := v.Mean(m); e.N > 0 && !(e.Half > 0) {
-			conditions = append(conditions, Parameter{Key: m.Mirrors, Text: strconv.FormatFloat(e.Mean, 'f', -1, 64)})
+			conditions = append(conditions, record.Parameter{Key: m.Mirrors, Value: record.Number(e.Mean)})
 		}
 	}
 	return conditions

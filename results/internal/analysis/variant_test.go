@@ -39,10 +39,3 @@ func TestVariantsArePairedOnlyByTheSameReplications(t *testing.T) {
 	fewest, most = new(analysis.Design).Replications()
 	want(t, "replications of nothing", []int{fewest, most}, "[0 0]")
 }
-
-func TestExcessIsAShareOfTheBound(t *testing.T) {
-	want(t, "above", analysis.Bound{Value: 4, Upper: true}.Excess(5), "0.25")
-	want(t, "below", analysis.Bound{Value: -4}.Excess(-6), "0.5")
-	want(t, "above 0", analysis.Bound{Upper: true}.Excess(3), "3")
-	want(t, "unknown", analysis.Bound{Value: 4}.Excess(math.NaN()), "+Inf")
-}

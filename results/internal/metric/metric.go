@@ -26,13 +26,13 @@ const (
 )
 
 // Direction says which values of a metric are better.
-type Direction uint8
+type Direction string
 
 // The directions. A metric with Neither describes a run, and nobody wins by it.
 const (
-	Lower Direction = iota
-	Higher
-	Neither
+	Neither Direction = ""
+	Lower   Direction = "lower"
+	Higher  Direction = "higher"
 )
 
 // Metric is an entry of the table.
@@ -82,7 +82,7 @@ func (m *Metric) Resolution() float64 {
 }
 
 func define(name string, unit Unit, title, meaning string, value func(Inputs) float64) *Metric {
-	return &Metric{Name: name, Unit: unit, Title: title, Meaning: meaning, Value: value}
+	return &Metric{Name: name, Unit: unit, Title: title, Meaning: meaning, Value: value, Better: Lower}
 }
 
 func counter(name, title, meaning string, count func(Inputs) int64) *Metric {

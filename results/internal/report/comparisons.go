@@ -77,7 +77,7 @@ func (r *Report) plottedMetrics() []*metric.Metric {
 			"latency.p99_ms", "state.peak_router"}, metric.Named)...)
 	}
 	extra = slices.DeleteFunc(extra, func(m *metric.Metric) bool { return analysis.Largest(m, r.Variants) == 0 })
-	for _, m := range slices.Concat(analysis.First(r.Ranked, 1), r.Goal.Metrics(), r.Shown, extra) {
+	for _, m := range slices.Concat(analysis.First(r.Ranked, 1), r.GoalMetrics(), r.Shown, extra) {
 		if !slices.Contains(metrics, m) && r.Measured(m) && (m.Mirrors != r.Axis || r.Axis == "") {
 			metrics = append(metrics, m)
 		}
@@ -137,7 +137,7 @@ func (r *Report) comparisons() section {
 
 // mark is for the plots of the main measure and of what decides who may win.
 func (r *Report) mark(m *metric.Metric, v *variant) chart.Mark {
-	if m != r.Main.Metric && !slices.Contains(r.Goal.Metrics(), m) {
+	if m != r.Main.Metric && !slices.Contains(r.GoalMetrics(), m) {
 		return chart.Unmarked
 	}
 	return statusOf(v).mark
@@ -146,11 +146,9 @@ func (r *Report) mark(m *metric.Metric, v *variant) chart.Mark {
 // limitLines are the goal's limits on a metric, and where its resource is full if that is in sight.
 func (r *Report) limitLines(m *metric.Metric, s format.Scale) (lines []chart.Limit) {
 	const nearSaturation = 0.2
-	if r.Goal != nil {
-		for _, l := range r.Goal.Limits {
-			if l.Metric == m {
-				lines = append(lines, chart.Limit{Name: "limit: " + r.bound(l), Value: l.Value * s.Factor})
-			}
+	for _, l := range r.Limits() {
+		if l.Metric() == m.Name {
+			lines = append(lines, chart.Limit{Name: "limit: " + r.bound(l), Value: l.Bound() * s.Factor})
 		}
 	}
 	if m.Resource != "" && analysis.Largest(m, r.Variants) > nearSaturation {

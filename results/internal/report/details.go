@@ -79,7 +79,7 @@ func (p part) mean(v *variant) (sum float64) {
 // series draws one line for each variant in focus that has points.
 func (f focus) series(points func(*detail.Detail) []chart.Point) (all []chart.Series) {
 	for i := range f.variants {
-		if p := points(f.run(i).Detail); len(p) > 0 {
+		if p := points(&f.run(i).Detail); len(p) > 0 {
 			all = append(all, chart.Series{Name: f.names[i], Style: f.styles[i], Points: p})
 		}
 	}

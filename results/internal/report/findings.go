@@ -59,7 +59,7 @@ func (r *Report) goals() (found []Finding) {
 		if v := d.Tempting; v != nil {
 			text := fmt.Sprintf("Without the limits it would be %s%s (%s), %s.", r.entrant(d.Contest, v),
 				r.at(v, d.Given), show(v, m), r.breach(v))
-			found = append(found, Finding{"limit", r.Goal.Limits[v.Breaks[0].Limit].Metric, text, []*variant{v}, nil})
+			found = append(found, Finding{"limit", r.Limited(v.Breaks[0]), text, []*variant{v}, nil})
 		}
 	}
 	return found
@@ -91,7 +91,7 @@ func (r *Report) margins() []Finding {
 		}
 		text := fmt.Sprintf("%s, %s is %s %s%s", opening, r.tunedLabel(d, g.Of), by(g, "above", "below"),
 			r.tunedLabel(d, g.From),
-			inDoubt(g.Of)+caveat(g.Difference.N))
+			r.inDoubt(g.Of)+caveat(g.Difference.N))
 		return Finding{"margin", g.Metric, text, []*variant{g.Of, g.From}, IntervalOf(absolute(g.Difference))}
 	})
 }
@@ -135,7 +135,7 @@ func (r *Report) bounds() []Finding {
 // rankings says who wins by each of the other measures.
 func (r *Report) rankings() []Finding {
 	var among string
-	if r.Goal != nil && len(r.Goal.Limits) > 0 {
+	if len(r.Limits()) > 0 {
 		among = " within the limits"
 	}
 	if len(r.Tuned) > 0 {

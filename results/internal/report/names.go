@@ -8,19 +8,21 @@ import (
 
 	"graftsim/results/internal/analysis"
 	"graftsim/results/internal/format"
+	"graftsim/results/internal/goal"
 	"graftsim/results/internal/metric"
+	"graftsim/results/internal/record"
 )
 
 // valueNames says how to show each value of each key, so that no two of a key look alike.
-type valueNames map[analysis.Parameter]string
+type valueNames map[record.Parameter]string
 
 func nameValues(a *analysis.Analysis, letters int) valueNames {
 	names := valueNames{}
 	for _, key := range slices.Concat(a.Keys, a.Implied) {
-		var values []analysis.Parameter
+		var values []record.Parameter
 		var texts []string
 		for _, same := range analysis.GroupBy(a.Variants, []string{key}) {
-			values, texts = append(values, same[0].Get(key)), append(texts, format.Printable(same[0].Get(key).Text))
+			values, texts = append(values, same[0].Get(key)), append(texts, format.Printable(same[0].Text(key)))
 		}
 		for i, text := range format.Abridge(texts, letters) {
 			names[values[i]] = text
@@ -30,7 +32,7 @@ func nameValues(a *analysis.Analysis, letters int) valueNames {
 }
 
 func (n valueNames) of(v *variant, key string) string {
-	return cmp.Or(n[v.Get(key)], format.Printable(v.Get(key).Text))
+	return cmp.Or(n[v.Get(key)], format.Printable(v.Text(key)))
 }
 
 // short is a key without its section, where that leaves it unique and clear.
@@ -68,10 +70,10 @@ func (r *Report) legend(v *variant, keys []string) string {
 	var parts []string
 	for _, key := range keys {
 		p := v.Get(key)
-		_, _, numeric := p.Magnitude()
+		_, _, numeric := analysis.Magnitude(p)
 		switch speaks := key == analysis.FileKey || key == analysis.VariantKey; {
-		case p.Text == "":
-		case !speaks && (numeric || !p.Quoted || slices.Contains(r.Given(), key)):
+		case v.Text(key) == "":
+		case !speaks && (numeric || !record.IsText(p.Value) || slices.Contains(r.Given(), key)):
 			parts = append(parts, r.short(key)+" "+r.names.of(v, key))
 		default:
 			parts = append(parts, r.names.of(v, key))
@@ -158,7 +160,7 @@ func (r *Report) placeName(key string) string {
 
 func (r *Report) placeUnit(key string) metric.Unit {
 	for _, v := range r.Variants { // 0 needs no unit, so the first may have none
-		if _, unit, ok := v.Get(key).Magnitude(); ok && unit != metric.Number && key != analysis.FileKey {
+		if _, unit, ok := analysis.Magnitude(v.Get(key)); ok && unit != metric.Number && key != analysis.FileKey {
 			return unit
 		}
 	}
@@ -198,14 +200,13 @@ func show(v *variant, m *metric.Metric) string {
 }
 
 // bound words a limit without its metric, in the table's units, as in "under 0.03%".
-func (r *Report) bound(l analysis.Limit) string {
-	relation := map[[2]bool]string{{true, false}: "under ", {true, true}: "at most ", {false, false}: "over ",
-		{false, true}: "at least "}
-	s := r.scale(l.Metric)
-	return relation[[2]bool{l.Upper, l.Inclusive}] + s.WithUnit(format.Significant(l.Value*s.Factor, 6))
+func (r *Report) bound(l goal.Limit) string {
+	relations := map[string]string{"<": "under ", "<=": "at most ", ">": "over ", ">=": "at least "}
+	s := r.scale(r.Limited(l))
+	return relations[l.Relation()] + s.WithUnit(format.Significant(l.Bound()*s.Factor, 6))
 }
 
-func (r *Report) limit(l analysis.Limit) string { return l.Metric.Title + " " + r.bound(l) }
+func (r *Report) limit(l goal.Limit) string { return r.Limited(l).Title + " " + r.bound(l) }
 
 // extreme picks the word for the wanted end of a metric.
 func extreme(o analysis.Objective, low, high string) string {

@@ -11,6 +11,7 @@ import (
 	"graftsim/results/internal/analysis"
 	"graftsim/results/internal/detail"
 	"graftsim/results/internal/format"
+	"graftsim/results/internal/record"
 	"graftsim/results/internal/studytest"
 	"graftsim/topology"
 )
@@ -73,7 +74,7 @@ func TestThePageInABrowser(t *testing.T) {
 
 	t.Run("filter", func(t *testing.T) {
 		b.open(t, studytest.Sweep(2, func(r run) values {
-			addDetails(r.Detail)
+			addDetails(&r.Detail)
 			bytes := map[string]float64{"cell": 50,
 				"entity": 20 + r.Number("grouping.grid")}[r.Text("grouping.strategy")]
 			return values{linkBytes: bytes * r.Level()}
@@ -101,14 +102,14 @@ func TestThePageInABrowser(t *testing.T) {
 
 	t.Run("faults", func(t *testing.T) {
 		s := studytest.Sweep(2, func(r run) values {
-			addDetails(r.Detail)
+			addDetails(&r.Detail)
 			r.Detail.Faults = map[string][]detail.Fault{
 				"cut": {{From: 5, To: 8, Link: 0, Router: -1}}, "crash": {{From: 15, To: 18, Link: -1, Router: 3}},
 			}[r.Text("variant")]
 			return values{linkBytes: 100 * r.Level()}
 		}, "variant=東京,大阪,cut,crash")
-		s.VariantConditions = map[string]analysis.Parameters{"cut": {{Key: "fault", Text: "1"}},
-			"crash": {{Key: "fault", Text: "2"}}}
+		s.VariantConditions = map[string]record.Parameters{"cut": {{Key: "fault", Value: record.Integer(1)}},
+			"crash": {{Key: "fault", Value: record.Integer(2)}}}
 		s.Runs[0].Warnings = []string{"a run's"}
 		b.open(t, s, About{Network: ring, Warnings: []string{"15 of 47 routers are dropped"}})
 		b.want(t, "section:nth-last-of-type(3) figcaption",
@@ -126,7 +127,7 @@ func TestThePageInABrowser(t *testing.T) {
 	t.Run("servers", func(t *testing.T) {
 		s := serverStudy()
 		for _, r := range s.Runs {
-			addDetails(r.Detail)
+			addDetails(&r.Detail)
 		}
 		b.open(t, s, About{Network: ring})
 		wantIn(t, b.MustEval(`() => document.body.textContent`).Str(), "sites: r1 and r2")

@@ -110,7 +110,7 @@ func (r *Report) deaths() string {
 // hollowWin warns where the best may be so only because it delivers little, unless the goal has allowed for that.
 func (r *Report) hollowWin() string {
 	const many = 0.05
-	if r.Main.Metric == metric.MissedRatio || slices.Contains(r.Goal.Metrics(), metric.MissedRatio) {
+	if r.Main.Metric == metric.MissedRatio || slices.Contains(r.GoalMetrics(), metric.MissedRatio) {
 		return ""
 	}
 	d := r.worstWinner(metric.MissedRatio, many)
@@ -126,7 +126,7 @@ func (r *Report) hollowWin() string {
 func (r *Report) heldBack() string {
 	const many = 0.1
 	share := metric.Named("server.held_back_ratio")
-	if slices.ContainsFunc(r.Goal.Metrics(), func(m *metric.Metric) bool { return m == share || m.FollowsAge() }) {
+	if slices.ContainsFunc(r.GoalMetrics(), func(m *metric.Metric) bool { return m == share || m.FollowsAge() }) {
 		return ""
 	}
 	d := r.worstWinner(share, many)

@@ -6,6 +6,7 @@ import (
 	"graftsim/results/internal/analysis"
 	"graftsim/results/internal/chart"
 	"graftsim/results/internal/format"
+	"graftsim/results/internal/goal"
 	"graftsim/results/internal/metric"
 )
 
@@ -24,7 +25,7 @@ func (r *Report) search() section {
 		setting := r.at(d.All[0], d.Given)
 		for j, l := range r.Goal.Limits {
 			if drawn := r.tradeOffPlot(d, survey.Tried, l); drawn != nil {
-				caption := r.Main.Metric.Title + " against " + l.Metric.Title + setting
+				caption := r.Main.Metric.Title + " against " + r.Limited(l).Title + setting
 				s.Figures = append(s.Figures, newFigure(fmt.Sprintf("trade-off-%d-%d", i+1, j+1), caption, drawn))
 			}
 		}
@@ -65,12 +66,16 @@ func (r *Report) effectBars(s analysis.Survey) (bars chart.Bars, unknown []strin
 	return bars, unknown
 }
 
-func (r *Report) tradeOffPlot(d *analysis.Decision, tried []*variant, l analysis.Limit) *chart.Figure {
+func (r *Report) tradeOffPlot(d *analysis.Decision, tried []*variant, l goal.Limit) *chart.Figure {
 	const mostPoints = 1000
-	goal, x, y := r.Main.Metric, r.scale(l.Metric), r.scale(r.Main.Metric)
+	limited, main := r.Limited(l), r.Main.Metric
+	x, y := r.scale(limited), r.scale(main)
 	series := []chart.Series{{Name: "keeps the limits", Style: 0}, {Name: "breaks one", Style: chart.Styles - 1}, {Name: "the answer, measured afresh", Style: 1}}
 	add := func(to int, v *variant, mark chart.Mark) {
-		p := chart.Point{X: v.Score(l.Metric) * x.Factor, Y: v.Score(goal) * y.Factor, Half: metric.Null(), Mark: mark, Name: r.label(v, r.Keys)}
+		p := chart.Point{
+			X: v.Score(limited) * x.Factor, Y: v.Score(main) * y.Factor, Half: metric.Null(),
+			Mark: mark, Name: r.label(v, r.Keys),
+		}
 		if format.Finite(p.X) && format.Finite(p.Y) {
 			series[to].Points = append(series[to].Points, p)
 		}
@@ -82,8 +87,8 @@ func (r *Report) tradeOffPlot(d *analysis.Decision, tried []*variant, l analysis
 		add(2, best, statusOf(best).mark)
 	}
 	lines := chart.Lines{
-		XLabel: axisLabel(l.Metric.Title, x.Name), YLabel: axisLabel(goal.Title, y.Name), MayLogX: true, MayLogY: true,
-		Form: chart.Scatter, XLimits: []chart.Limit{{Name: "limit: " + r.bound(l), Value: l.Value * x.Factor}},
+		XLabel: axisLabel(limited.Title, x.Name), YLabel: axisLabel(main.Title, y.Name), MayLogX: true, MayLogY: true,
+		Form: chart.Scatter, XLimits: []chart.Limit{{Name: "limit: " + r.bound(l), Value: l.Bound() * x.Factor}},
 	}
 	for _, s := range series {
 		if len(s.Points) > 0 {

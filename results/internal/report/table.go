@@ -10,6 +10,7 @@ import (
 	"graftsim/results/internal/analysis"
 	"graftsim/results/internal/chart"
 	"graftsim/results/internal/format"
+	"graftsim/results/internal/goal"
 	"graftsim/results/internal/metric"
 )
 
@@ -143,7 +144,7 @@ func filterLabels(labels []string) string { return strings.Join(labels, "\t") }
 
 // sortPlace is the number by which a label such as "500ms" sorts.
 func sortPlace(v *variant, key string) string {
-	if x, _, numeric := v.Get(key).Magnitude(); numeric {
+	if x, _, numeric := analysis.Magnitude(v.Get(key)); numeric {
 		return format.Exact(x)
 	}
 	return ""
@@ -171,9 +172,7 @@ func (r *Report) table(variants []*variant, names valueNames, intervals bool) ta
 		}
 		for i, m := range r.Shown {
 			c := cellOf(scales[i], v.Mean(m), len(v.Runs), intervals)
-			c.Breaks = slices.ContainsFunc(v.Breaks, func(b analysis.Breach) bool {
-				return r.Goal.Limits[b.Limit].Metric == m
-			})
+			c.Breaks = slices.ContainsFunc(v.Breaks, func(l goal.Limit) bool { return l.Metric() == m.Name })
 			line.Cells = append(line.Cells, c)
 		}
 		t.Rows = append(t.Rows, line)

@@ -17,13 +17,13 @@ func (r *Report) minima() []Finding {
 		best, m := c.Order[0], c.Metric
 		text := fmt.Sprintf("the %s %s, %s, is at %s", extreme(c.Objective, "least", "most"), m.Title, show(best, m),
 			r.label(best, c.Choices))
-		if r.Goal != nil && len(r.Goal.Limits) > 0 {
+		if len(r.Limits()) > 0 {
 			text = "within the limits " + text
 		}
 		if c.AtEnd {
 			text += ", an end of the range"
 		}
-		text += inDoubt(best)
+		text += r.inDoubt(best)
 		leaders := c.Leaders()
 		if len(leaders) > 1 {
 			text += ", in a tie with " + format.List(r.labels(leaders[1:], c.Choices))

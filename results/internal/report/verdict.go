@@ -8,6 +8,7 @@ import (
 
 	"graftsim/results/internal/analysis"
 	"graftsim/results/internal/format"
+	"graftsim/results/internal/goal"
 )
 
 func (r *Report) verdict() string {
@@ -69,7 +70,7 @@ func (r *Report) aim() string {
 }
 
 func (r *Report) withinLimits() string {
-	if r.Goal == nil || len(r.Goal.Limits) == 0 {
+	if len(r.Limits()) == 0 {
 		return ""
 	}
 	return " with " + strings.Join(each(r.Goal.Limits, r.limit), " and ")
@@ -80,7 +81,7 @@ func (r *Report) goal(d *analysis.Decision) string {
 	if len(d.Doubts()) == 0 || d.Shared == 0 {
 		return r.answer(d)
 	}
-	text := r.answer(d) + " Its mean keeps the limit on " + titles(d.Doubts()) + ", but its interval does not."
+	text := r.answer(d) + " Its mean keeps the limit on " + r.titles(d.Doubts()) + ", but its interval does not."
 	if sure := slices.IndexFunc(d.Order, func(v *variant) bool { return len(v.Doubts) == 0 }); sure >= 0 {
 		v := d.Order[sure]
 		text += fmt.Sprintf(" The best that surely keeps the limits is %s (%s).", r.entrant(d.Contest, v),
@@ -89,16 +90,16 @@ func (r *Report) goal(d *analysis.Decision) string {
 	return text
 }
 
-func titles(limits []analysis.Limit) string {
-	return format.List(analysis.Distinct(each(limits, func(l analysis.Limit) string { return l.Metric.Title })))
+func (r *Report) titles(limits []goal.Limit) string {
+	return format.List(analysis.Distinct(each(limits, func(l goal.Limit) string { return r.Limited(l).Title })))
 }
 
 // inDoubt ends a clause that puts a variant first, if its intervals do not keep the limits.
-func inDoubt(v *variant) string {
+func (r *Report) inDoubt(v *variant) string {
 	if len(v.Doubts) == 0 {
 		return ""
 	}
-	return ", though its limit on " + titles(v.Doubts) + " is in doubt"
+	return ", though its limit on " + r.titles(v.Doubts) + " is in doubt"
 }
 
 func (r *Report) answer(d *analysis.Decision) string {
@@ -136,25 +137,26 @@ func (r *Report) answer(d *analysis.Decision) string {
 
 // breach words the limit that a variant is furthest from keeping.
 func (r *Report) breach(v *variant) string {
-	l := r.Goal.Limits[v.Breaks[0].Limit]
-	if unknown := math.IsNaN(v.Score(l.Metric)); unknown && v.Mean(l.Metric).N > 0 {
-		return "which in some replications has no value of " + l.Metric.Title
+	l := v.Breaks[0]
+	m := r.Limited(l)
+	if unknown := math.IsNaN(v.Score(m)); unknown && v.Mean(m).N > 0 {
+		return "which in some replications has no value of " + m.Title
 	} else if unknown {
-		return "which has no value of " + l.Metric.Title
+		return "which has no value of " + m.Title
 	}
-	return fmt.Sprintf("with %s at %s, not %s", l.Metric.Title, show(v, l.Metric), r.bound(l))
+	return fmt.Sprintf("with %s at %s, not %s", m.Title, show(v, m), r.bound(l))
 }
 
 // doubtsSomewhere names the limits that the best of some settings keep only in the mean.
 func (r *Report) doubtsSomewhere() string {
-	var doubts []analysis.Limit
+	var doubts []goal.Limit
 	for _, d := range r.Decisions {
 		doubts = append(doubts, d.Doubts()...)
 	}
 	if len(doubts) == 0 {
 		return ""
 	}
-	return " In some settings the best keeps the limit on " + titles(doubts) +
+	return " In some settings the best keeps the limit on " + r.titles(doubts) +
 		" with its mean, but not with its interval."
 }
 

@@ -12,6 +12,7 @@ import (
 	"graftsim/protocols/setup"
 	"graftsim/results/internal/analysis"
 	"graftsim/results/internal/detail"
+	"graftsim/results/internal/goal"
 	"graftsim/results/internal/metric"
 	"graftsim/results/internal/studytest"
 )
@@ -58,7 +59,7 @@ func wantIn(t *testing.T, text string, phrases ...string) {
 	}
 }
 
-func withGoal(s analysis.Study, g *analysis.Goal) analysis.Study {
+func withGoal(s analysis.Study, g *goal.Goal) analysis.Study {
 	s.Goal = g
 	return s
 }
@@ -118,10 +119,10 @@ func TestTranscripts(t *testing.T) {
 	}, "game.players=10,20,40", strategies)
 	for name, s := range map[string]analysis.Study{
 		"trade":     tunedStudy(),
-		"limit":     withGoal(tunedStudy(), studytest.Least(linkBytes, studytest.Under(missed, 0.002))),
+		"limit":     withGoal(tunedStudy(), studytest.Least(linkBytes, goal.Under(missed, 0.002))),
 		"crossings": crossingStudy(),
 		"servers":   serverStudy(),
-		"doubt":     withGoal(doubtful, studytest.Least(linkBytes, studytest.Under(stale, 100))),
+		"doubt":     withGoal(doubtful, studytest.Least(linkBytes, goal.Under(stale, 100))),
 		"dead": studytest.Variants("cut,whole,silent", values{linkBytes: 20, missed: 0.8},
 			values{linkBytes: 100, missed: 0.06},
 			values{linkBytes: 1, "delivery.relevant": 0, "delivery.missed": 9}),
@@ -165,7 +166,7 @@ func TestNothingCallsALeaderInDoubtAWinner(t *testing.T) {
 			"entity": 1}[r.Text("grouping.strategy")] * r.Level()
 		return values{linkBytes: x, "latency.p50_ms": x, stale: 99 * r.Level()}
 	}, strategies, "grouping.grid=5,10,20")
-	r := reportOf(withGoal(s, studytest.Least(linkBytes, studytest.Under(stale, 100))), About{})
+	r := reportOf(withGoal(s, studytest.Least(linkBytes, goal.Under(stale, 100))), About{})
 	for _, f := range r.Findings {
 		if doubts := strings.Contains(f.Text, "in doubt") ||
 			strings.Contains(f.Text, "its interval does not"); !doubts || strings.Contains(f.Text, "wins") {
@@ -226,7 +227,7 @@ func TestACapacityThatRestsOnLateStatesSaysSo(t *testing.T) {
 	s := studytest.Variants("tight", values{linkBytes: 1, "server.held_back_ratio": 0.96, stale: 1800})
 	wantIn(t, reportOf(withGoal(s, studytest.Least(linkBytes)), About{}).Verdict, "holds back 96% of the states",
 		"1800 ms: put a limit on staleness")
-	limited := withGoal(s, studytest.Least(linkBytes, studytest.Under(stale, 5000)))
+	limited := withGoal(s, studytest.Least(linkBytes, goal.Under(stale, 5000)))
 	if verdict := reportOf(limited, About{}).Verdict; strings.Contains(verdict, "holds back") {
 		t.Errorf("with a limit on staleness: %s", verdict)
 	}

@@ -9,7 +9,9 @@ import (
 	"graftsim/protocols/setup"
 	"graftsim/results/internal/analysis"
 	"graftsim/results/internal/detail"
+	"graftsim/results/internal/goal"
 	"graftsim/results/internal/metric"
+	"graftsim/results/internal/record"
 )
 
 // Values are metrics by name. Those that it lacks are null.
@@ -19,11 +21,15 @@ type Values map[string]float64
 type Run struct{ *analysis.Run }
 
 // Text is the run's value of a key.
-func (r Run) Text(key string) string { return r.Parameters.Get(key).Text }
+func (r Run) Text(key string) string {
+	value, _ := r.Parameters.Get(key)
+	return value.String()
+}
 
 // Number is the same as a number, in seconds or bit/s.
 func (r Run) Number(key string) float64 {
-	x, _, _ := r.Parameters.Get(key).Magnitude()
+	value, _ := r.Parameters.Get(key)
+	x, _, _ := analysis.Magnitude(record.Parameter{Key: key, Value: value})
 	return x
 }
 
@@ -34,15 +40,13 @@ func (r Run) Level() float64 { return 0.99 + 0.01*float64(r.Replication) }
 // and the topology are conditions.
 func Sweep(replications int, values func(Run) Values, sweeps ...string) analysis.Study {
 	s := analysis.Study{Catalogue: metric.BuiltIn, IsCondition: isCondition}
-	combinations := []analysis.Parameters{nil}
+	combinations := []record.Parameters{nil}
 	for _, sweep := range sweeps {
 		key, list, _ := strings.Cut(sweep, "=")
-		var longer []analysis.Parameters
+		var longer []record.Parameters
 		for _, shorter := range combinations {
 			for text := range strings.SplitSeq(list, ",") {
-				_, err := strconv.ParseFloat(text, 64)
-				longer = append(longer,
-					append(slices.Clip(shorter), analysis.Parameter{Key: key, Text: text, Quoted: err != nil}))
+				longer = append(longer, append(slices.Clip(shorter), record.Parameter{Key: key, Value: valueOf(text)}))
 			}
 		}
 		s.Keys, combinations = append(s.Keys, key), longer
@@ -55,18 +59,25 @@ func Sweep(replications int, values func(Run) Values, sweeps ...string) analysis
 	return s
 }
 
+func valueOf(text string) record.Value {
+	if x, err := strconv.ParseFloat(text, 64); err == nil {
+		return record.Number(x)
+	}
+	return record.Text(text)
+}
+
 func isCondition(key string) bool {
 	section, _, _ := strings.Cut(key, ".")
 	return slices.Contains([]string{"game", "hosts", "topology"}, section)
 }
 
-func makeRun(parameters analysis.Parameters, replication int, values func(Run) Values) analysis.Run {
+func makeRun(parameters record.Parameters, replication int, values func(Run) Values) analysis.Run {
 	run := analysis.Run{
-		Parameters: parameters, Replication: replication,
+		Run:    &record.Run{Parameters: parameters, Replication: replication},
 		Values: slices.Repeat([]float64{metric.Null()}, len(metric.BuiltIn.All)),
-		Detail: &detail.Detail{Strategy: setup.Cell, Architecture: setup.PeerToPeer, Input: setup.Local},
 	}
-	if strategy := parameters.Get("grouping.strategy").Text; strategy != "" {
+	run.Detail = detail.Detail{Strategy: setup.Cell, Architecture: setup.PeerToPeer, Input: setup.Local}
+	if strategy := (Run{&run}).Text("grouping.strategy"); strategy != "" {
 		run.Detail.Strategy = setup.Strategy(strategy)
 	}
 	for name, x := range values(Run{&run}) {
@@ -86,12 +97,7 @@ func Variants(names string, values ...Values) analysis.Study {
 	}, analysis.VariantKey+"="+names)
 }
 
-// Least is the goal of the least of a metric, with upper limits.
-func Least(name string, limits ...analysis.Limit) *analysis.Goal {
-	return &analysis.Goal{Objective: analysis.Objective{Metric: metric.Named(name)}, Limits: limits}
-}
-
-// Under is an upper limit.
-func Under(name string, value float64) analysis.Limit {
-	return analysis.Limit{Metric: metric.Named(name), Bound: analysis.Bound{Value: value, Upper: true}}
+// Least is the goal of the least of a metric, within limits.
+func Least(name string, limits ...goal.Limit) *goal.Goal {
+	return &goal.Goal{Minimise: name, Limits: limits}
 }

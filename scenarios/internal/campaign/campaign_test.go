@@ -42,7 +42,11 @@ func newCampaign(t *testing.T) *campaign {
 	if err := writeFiles(c.dir); err != nil {
 		t.Fatal(err)
 	}
-	for _, k := range spec.BuiltIn().Keys() {
+	table, err := spec.NewTable(spec.Additions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, k := range table.Keys() {
 		if k.Role != 0 || k.Name == "report.players" {
 			c.keys = append(c.keys, k)
 		}

@@ -66,12 +66,6 @@ func (t *Table) defaults() Settings {
 	return s
 }
 
-// IsCondition reports whether a built-in key is a key.Condition.
-func IsCondition(name string) bool {
-	k := builtIn.find(name)
-	return k != nil && k.Role == key.Condition
-}
-
 // find returns nil if there is no such key.
 func (t *Table) find(name string) *row { return t.byName[name] }
 
@@ -106,9 +100,6 @@ func (t *Table) lookup(name string) (*row, error) {
 	}
 	return nil, fmt.Errorf("unknown key %.100q%s", name, nearest.Hint(name, names))
 }
-
-// BuiltIn is the table without additions.
-func BuiltIn() *Table { return builtIn }
 
 // Key is what a table tells of a key.
 type Key struct {
