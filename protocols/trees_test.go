@@ -138,6 +138,21 @@ func TestJoinAndLeaveLatencyOnALine(t *testing.T) {
 	}
 }
 
+// The source is below the rendezvous point, and the member at it, so the join opens no branch. It comes at 2 s, while
+// their link is down. The routers notice at 6 s that it is back, and after four waits of 50 to 100 ms one is its forwarder.
+func TestAJoinEndsWithTheElectionThatLetsPacketsUp(t *testing.T) {
+	t.Parallel()
+	network := generate(t, topology.Spec{Generator: "tree", Routers: 2}, 1)
+	centre := network.CentreBy(setuptest.Plain().Metric)
+	c := oneSource(network, []int{1 - centre, centre}, 15*time.Second)
+	c.Multicast.Protocol, c.Warmup, c.Duration = "pim-bidir", 0, 15*time.Second
+	c.Faults = []setup.Fault{{At: 500 * time.Millisecond, Duration: 4500 * time.Millisecond, Link: 0, Router: -1}}
+	joins := run(t, c).JoinLatency
+	if took := joins.Max(); joins.Count() != 1 || took < 4200*time.Millisecond || took > 4450*time.Millisecond {
+		t.Errorf("%d joins took %v, want one of 4.2 to 4.45 s", joins.Count(), took)
+	}
+}
+
 func TestAQueueHoldsItsTimeAndDropsTheRest(t *testing.T) {
 	t.Parallel()
 	c := oneSource(generate(t, topology.Spec{Generator: "tree", Routers: 2}, 1), []int{0, 1}, 4*time.Second)

@@ -206,7 +206,7 @@ func (t *table) entryFor(source node.HostID, id node.Group, in node.Port) *entry
 	g := t.need(id)
 	i, exists := g.find(source)
 	if !exists {
-		if !t.net.AddEntry() {
+		if !t.net.AddEntry(source, id) {
 			return nil
 		}
 		g.entries = slices.Insert(g.entries, i, entry{source: source, in: node.None})

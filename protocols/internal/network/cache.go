@@ -125,6 +125,22 @@ func (r *Router) Uncache(source node.HostID, g node.Group) time.Duration {
 	return usedAt
 }
 
+// outdate has a flow's next packet go to the protocol. The slot keeps the time of its last use, as one that is wide
+// and has no route.
+func (r *Router) outdate(source node.HostID, g node.Group) {
+	if source == node.AnySource {
+		return
+	}
+	s := r.cached(source, g)
+	if s == nil {
+		return
+	}
+	if uint8(s.mark) == wide {
+		r.wide.Delete(node.FlowOf(source, g))
+	}
+	s.out, s.mark = 0, s.mark|wide
+}
+
 // takes reports whether the slot itself has the ports for a packet that comes in on this one.
 func (s *slot) takes(in node.Port) bool { return node.Port(uint8(s.mark)) == in+1 && in+1 != wide }
 

@@ -155,7 +155,7 @@ func TestAFullTableRefusesEntries(t *testing.T) {
 	var got []bool
 	b.At(ms, func() {
 		r := b.Router(1)
-		got = append(got, r.AddEntry(), r.AddEntry(), r.AddEntry())
+		got = append(got, r.AddEntry(0, 0), r.AddEntry(0, 0), r.AddEntry(0, 0))
 		r.RemoveEntry()
 	})
 	state := b.finish(t).State

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"graftsim/engine"
-	"graftsim/protocols/event"
 	"graftsim/protocols/internal/flat"
 	"graftsim/protocols/internal/node"
 	"graftsim/protocols/internal/observe"
@@ -204,48 +203,4 @@ func (r *Router) Listeners(g node.Group) []node.Listener {
 
 func (r *Router) forwardsTo(lan node.Port, g node.Group) bool {
 	return slices.ContainsFunc(r.Listeners(g), func(l node.Listener) bool { return l.Port == lan })
-}
-
-// AddEntry takes a place in the multicast table, and reports whether there was one.
-func (r *Router) AddEntry() bool {
-	if limit := r.lane.net.Config.Routers.MaxEntries; limit > 0 && int(r.entries) >= limit {
-		if !r.refused {
-			r.lane.recorder.Refused(r.id)
-		}
-		r.refused = true
-		return false
-	}
-	r.entries++
-	r.lane.recorder.EntriesChanged(+1, r.entries)
-	return true
-}
-
-// RemoveEntry frees a place in the multicast table.
-func (r *Router) RemoveEntry() {
-	r.entries--
-	r.lane.recorder.EntriesChanged(-1, r.entries)
-}
-
-// SetBranch adds a link to an entry or takes it out.
-func (r *Router) SetBranch(source node.HostID, g node.Group, link node.Port, on bool, why node.Cause) node.Cause {
-	if on {
-		r.lane.recorder.Opened(source, g, observe.Place{Router: r.id, Port: link})
-	}
-	if link == node.None {
-		return why
-	}
-	return r.traceBranch(link, source, g, on, why)
-}
-
-// AddTunnel adds a distant router to an entry.
-func (r *Router) AddTunnel(source node.HostID, g node.Group, to node.RouterID) {
-	r.lane.recorder.OpenedTunnel(source, g, r.id, to)
-}
-
-func (r *Router) traceBranch(port node.Port, source node.HostID, g node.Group, up bool, why node.Cause) node.Cause {
-	if rec := r.lane.recorder; rec.Tracing() {
-		e := r.lane.notePort(event.Branch, r.port(port), why)
-		e.Group, e.Source, e.Reason, why.Event = int32(g), rec.Node(source), observe.UpOrDown(up), e.Self
-	}
-	return why
 }

@@ -38,6 +38,35 @@ func TestALANIsABranchFromItsFirstListenerToItsLast(t *testing.T) {
 	}
 }
 
+// Router 0 has been given an entry that sends packets back to the LAN alone. Its protocol would send them on.
+func TestAChangeToAnEntryEndsItsCachingAndKeepsItsLastUse(t *testing.T) {
+	for name, c := range map[string]struct {
+		change func(*Router)
+		want   int
+	}{
+		"nothing":          {func(*Router) {}, 1},
+		"a branch":         {func(r *Router) { r.SetBranch(0, 0, 0, true, node.Cause{}) }, 2},
+		"a tunnel":         {func(r *Router) { r.AddTunnel(0, 0, 1) }, 2},
+		"another source's": {func(r *Router) { r.SetBranch(1, 0, 0, true, node.Cause{}) }, 1},
+	} {
+		b := newBench(t, line(2), 1, 0, 1)
+		r := b.Router(0)
+		b.join(0, 1)
+		b.send(100*ms, node.None, 1)
+		b.At(200*ms, func() { r.Cache(0, 0, r.Links(), []node.Port{r.Links()}) })
+		b.At(300*ms, func() {
+			c.change(r)
+			if used := r.cached(0, 0).usedAt(r.Now()); used != 200*ms {
+				t.Errorf("after %s the cache was last used at %v, want 200ms", name, used)
+			}
+		})
+		b.send(400*ms, node.None, 1)
+		if b.finish(t); len(b.inboxes[1].times) != c.want {
+			t.Errorf("after %s, %d packets come, want %d", name, len(b.inboxes[1].times), c.want)
+		}
+	}
+}
+
 func TestAllClocksAgreeAfterARun(t *testing.T) {
 	b := newBench(t, line(4), 2, 0, 3)
 	b.send(0, 1, 1)

@@ -37,21 +37,24 @@ type Router interface {
 	Accept()
 }
 
-// Entries is how a protocol sets a router's forwarding entries. A large run has too many for the router to hold a copy
-// of each. So it holds those that packets use, and asks Forwarder.Outgoing about the others.
+// Entries is how a protocol sets a router's forwarding entries, as a routing daemon does in a kernel. A large run has too
+// many for the router to hold a copy of each. So it holds those that packets use, asks Forwarder.Outgoing about the
+// others, and is given each change by itself. --verify finds one that is left out.
 type Entries interface {
 	// AddEntry takes a place in the multicast table, and reports whether there was one. RemoveEntry frees it.
-	AddEntry() bool
+	AddEntry(source HostID, g Group) bool
 	RemoveEntry()
-	// Cache has the router forward a flow from one port to others by itself, with no call of Forward, until Uncache.
-	Cache(source HostID, g Group, in Port, out []Port)
-	// Uncache must follow every change to a cached flow. It returns when the cache was last used, or 0.
-	Uncache(source HostID, g Group) time.Duration
-	// SetBranch adds a link to an entry's outgoing ports or takes it out, and returns that as the cause of what
-	// follows.
+	// SetBranch adds a link to an entry or takes it out, and returns that as the cause of what follows.
+	// With AnySource and no group, the entry is that of the packets that have no other, on whichever side the link is.
 	SetBranch(source HostID, g Group, link Port, on bool, why Cause) Cause
 	// AddTunnel adds a router to those for which an entry wraps its packets.
 	AddTunnel(source HostID, g Group, to RouterID)
+
+	// Cache has the router forward a flow from one port to others by itself, with no call of Forward.
+	// That ends with the next SetBranch or AddTunnel for the flow.
+	Cache(source HostID, g Group, in Port, out []Port)
+	// Uncache ends it for any other reason. It returns when the cache was last used, or 0.
+	Uncache(source HostID, g Group) time.Duration
 }
 
 // Wrapped is a copy for one link. Its header never changes once it is sent.

@@ -96,7 +96,7 @@ func (r *Router) expectFates(source node.HostID, g node.Group, in node.Port, out
 	c.packet.Source, r.handling = source, c
 	foretold := r.Forwarder.Outgoing(source, g, in, nil)
 	defer r.checkForetold(c, in, foretold)
-	if hit := r.cache[node.FlowOf(source, g)]; hit != nil && hit.in == in {
+	if hit := r.cache[node.FlowOf(source, g)]; hit != nil && hit.in == in && hit.out != nil {
 		hit.usedAt = r.Now()
 		for _, out := range hit.out {
 			c.Send(out)
@@ -171,11 +171,19 @@ func (*Router) Map() router.Map { return nil }
 
 func (r *Router) SetBranch(source node.HostID, g node.Group, link node.Port, on bool, why node.Cause) node.Cause {
 	r.Branches = append(r.Branches, fmt.Sprintf("S%d G%d port%d %t", source, g, link, on))
+	r.outdate(source, g)
 	return why
 }
 
 func (r *Router) AddTunnel(source node.HostID, g node.Group, to node.RouterID) {
 	r.Branches = append(r.Branches, fmt.Sprintf("S%d G%d router%d", source, g, to))
+	r.outdate(source, g)
+}
+
+func (r *Router) outdate(source node.HostID, g node.Group) {
+	if hit := r.cache[node.FlowOf(source, g)]; hit != nil {
+		hit.out = nil
+	}
 }
 
 func (*Router) Neighbour(p node.Port) (node.RouterID, node.Port) { return node.RouterID(p) + 2, 0 }
@@ -234,7 +242,7 @@ func (r *Router) Listen(lan node.Port, g node.Group, source node.HostID, on bool
 	}
 }
 
-func (r *Router) AddEntry() bool {
+func (r *Router) AddEntry(node.HostID, node.Group) bool {
 	if r.MaxEntries > 0 && r.Entries == r.MaxEntries {
 		return false
 	}

@@ -14,6 +14,9 @@ type outlet struct {
 	tunnel node.RouterID
 }
 
+// anyOutlet takes the place of the port where all of a router's outlets have opened.
+const anyOutlet node.Port = -3
+
 // opening records that a source's packets, or any, may now leave by an outlet. It may have neither a port nor a tunnel.
 type opening struct {
 	at     time.Duration
@@ -32,6 +35,16 @@ func (o *opening) key() int64 { return openingKey(o.source, o.Router) }
 // Opened notes that a source's packets, or any, may now leave a port. With None, the router is node.Dated.
 func (r *Recorder) Opened(source node.HostID, g node.Group, out Place) {
 	r.noteOpening(opening{r.at.Now, g, source, outlet{out, node.None}})
+}
+
+// OpenedEntry notes that they may now leave a router by any way.
+func (r *Recorder) OpenedEntry(source node.HostID, g node.Group, at node.RouterID) {
+	r.Opened(source, g, Place{at, anyOutlet})
+}
+
+// OpenedToAll notes that a router may now pass on the packets of any group.
+func (r *Recorder) OpenedToAll() {
+	r.records = append(r.records, record{Position: *r.at, kind: openedToAll})
 }
 
 // OpenedTunnel notes that they may now go wrapped from one router to another.
@@ -82,7 +95,7 @@ func (all openings) latest(source node.HostID, out outlet) (at time.Duration) {
 		if o.key() != key {
 			break
 		}
-		if o.outlet == out {
+		if o.outlet == out || o.Port == anyOutlet {
 			at = max(at, o.at)
 		}
 	}

@@ -137,6 +137,36 @@ func TestAWaitingJoinIsFollowedAgainWhenItsGapCloses(t *testing.T) {
 	}
 }
 
+func TestVerifyFindsAGapThatClosesWithNoUpdate(t *testing.T) {
+	whole := []turn{{0, 2, 1}, {1, 0, 1}, {2, 0, 2}}
+	for name, c := range map[string]struct {
+		then  func(*game)
+		fails bool
+	}{
+		"the run ends":           {func(g *game) { g.Outcome() }, true},
+		"the host leaves":        {func(g *game) { g.r.HostLeft(2, 0, Place{2, 2}, false) }, true},
+		"another branch opens":   {func(g *game) { g.r.Opened(0, 0, Place{1, 2}) }, true},
+		"its branch opens":       {func(g *game) { g.r.Opened(0, 0, Place{1, 1}) }, false},
+		"its entry is made":      {func(g *game) { g.r.OpenedEntry(0, 0, 1) }, false},
+		"every group's may have": {func(g *game) { g.r.OpenedToAll() }, false},
+	} {
+		g, w := newGame(t), &wired{turns: []turn{whole[0], whole[2]}}
+		g.wire(w)
+		g.config.Verify = true
+		g.r.Multicast(0, 0)
+		g.r.HostJoined(2, 0, node.AnySource, Place{2, 2})
+		g.moveTo(g.at.Now + 70*ms)
+		w.turns = whole
+		c.then(g)
+		if err := g.EndWindow(2 * time.Second); (err != nil) != c.fails {
+			t.Errorf("%s: the error is %v", name, err)
+		}
+		if took := g.Outcome().JoinLatency.Max(); !c.fails && took != 70*ms {
+			t.Errorf("%s: the join takes %v, want 70ms", name, took)
+		}
+	}
+}
+
 func TestOpeningsConcernTheirSourceOrAll(t *testing.T) {
 	for _, sources := range [][]node.HostID{{}, {0}, {3, 1}, {4, 0, 2, 2}, {2, node.AnySource}} {
 		var all openings

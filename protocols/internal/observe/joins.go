@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -245,7 +246,7 @@ func (o *Observer) followGroup(s *shard, own *Recorder, g *group) {
 	waiting := g.joins[:0]
 	for _, j := range g.joins {
 		// A join that is given up counts with the time that it waited, or the slowest would vanish from the figures.
-		ended := min(o.wholeSince(s, g, &j), j.givenUp)
+		ended := min(o.wholeSince(s, own, g, &j), j.givenUp)
 		if ended == never {
 			waiting = append(waiting, j)
 			continue
@@ -257,19 +258,38 @@ func (o *Observer) followGroup(s *shard, own *Recorder, g *group) {
 }
 
 // wholeSince returns when a join's branch became whole, or never.
-func (o *Observer) wholeSince(s *shard, g *group, j *pendingJoin) time.Duration {
+func (o *Observer) wholeSince(s *shard, own *Recorder, g *group, j *pendingJoin) time.Duration {
 	tree := o.net.TreeSource(j.source)
 	followed := j.tried != 0
 	if followed && !o.recheckAll && (g.openedIn&j.tried == 0 || !g.opened.concern(tree)) {
+		if j.givenUp != never {
+			o.checkUnfinished(own, g, j)
+		}
 		return never
 	}
 	s.climb.Observer = o
 	since := s.climb.wholeSince(g, j.source, tree, o.gateway(j.host))
 	j.tried = s.climb.tried
-	if since == 0 && followed {
-		since = o.reroutedAt // no branch on it has opened in this window
+	if since == 0 && followed { // no branch on it has opened in this window
+		since = o.reroutedAt
+		if !o.recheckAll {
+			o.checkUnfinished(own, g, j)
+		}
 	}
 	return max(since, j.since)
+}
+
+// checkUnfinished fails a verified run if a join has taken effect by a branch that no protocol has set.
+// Its time would be wrong.
+func (o *Observer) checkUnfinished(own *Recorder, g *group, j *pendingJoin) {
+	if !o.config.Verify {
+		return
+	}
+	c := climb{Observer: o}
+	if c.wholeSince(g, j.source, o.net.TreeSource(j.source), o.gateway(j.host)) != never {
+		own.Fail(fmt.Errorf("verify: a join at router %s, made at %v, has taken effect, but no entry on its way has "+
+			"been updated", o.routerName(o.gateway(j.host).Router), j.since-o.Zero))
+	}
 }
 
 // abandonJoins counts what has still not taken effect with the time that it has waited.
@@ -280,6 +300,7 @@ func (o *Observer) abandonJoins() {
 		}
 		own := o.recorders[id%len(o.recorders)]
 		for _, j := range g.joins {
+			o.checkUnfinished(own, g, &j)
 			own.joinLatency.Add(o.now-j.since, 1)
 		}
 		for _, since := range g.leaves.All() {

@@ -131,6 +131,7 @@ const (
 	updated
 	rerouted // host is the root
 	refused
+	openedToAll
 	multicast
 	hostJoined
 	hostLeft // flag: it was the last member on a LAN that is being forwarded to
@@ -192,6 +193,8 @@ func (o *Observer) EndWindow(now time.Duration) error {
 		switch r := &records[i]; r.kind {
 		case rerouted, refused:
 			o.noteDisturbance(r)
+		case openedToAll:
+			o.reroutedAt, o.recheckAll = r.Now, true
 		default:
 			o.noteMembership(r)
 		}

@@ -94,10 +94,13 @@ func (l *link) enter(s state, why node.Cause) {
 	was := l.isDF()
 	l.state, l.sent = s, 0
 	l.timer.Stop()
-	switch {
-	case was && !l.isDF():
+	if was == l.isDF() {
+		return
+	}
+	l.net.SetBranch(node.AnySource, node.None, l.port, l.isDF(), why) // any group's packets may come up it (§3.3)
+	if was {
 		l.dropJoins(why)
-	case !was && l.isDF():
+	} else {
 		l.openJoins(why)
 	}
 }

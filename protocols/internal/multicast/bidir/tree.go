@@ -42,7 +42,7 @@ func (r *router) find(id node.Group) *group {
 
 // need adds a group that is new, unless the table is full.
 func (r *router) need(id node.Group) {
-	if r.find(id) == nil && r.net.AddEntry() {
+	if r.find(id) == nil && r.net.AddEntry(node.AnySource, id) {
 		r.groups.Set(id, &group{id: id, joinedVia: node.None})
 	}
 }

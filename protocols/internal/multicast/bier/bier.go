@@ -134,7 +134,7 @@ func (r *router) update(g *group) {
 	used := g.wanted || g.sending || !g.members.empty() || !g.sources.empty()
 	switch {
 	case used && !g.held:
-		g.held = r.net.AddEntry()
+		g.held = r.net.AddEntry(node.AnySource, g.id)
 	case !used && g.held:
 		g.held = false
 		r.net.RemoveEntry()

@@ -86,7 +86,6 @@ func (r *router) addLANs(t *tree, ports []node.Port) []node.Port {
 // reconsider follows a change to the outgoing list: it prunes as soon as that is empty (§3.5.4), and grafts as soon as
 // it is not (§3.6).
 func (r *router) reconsider(f flow, why node.Cause) {
-	r.uncache(f)
 	switch wanted := r.wanted(f); {
 	case wanted && f.state == pruned:
 		r.graft(f, why)
@@ -98,6 +97,7 @@ func (r *router) reconsider(f flow, why node.Cause) {
 func (r *router) Listen(_ node.Port, g node.Group, _ node.HostID, _ bool, why node.Cause) {
 	for f := range r.among(r.store.trees.Of(g)) {
 		r.noteListeners(f)
+		r.uncache(f)
 		r.reconsider(f, why)
 	}
 }

@@ -36,7 +36,7 @@ type flags uint8
 
 const (
 	listened flags = 1 << iota // a LAN other than the source's has members
-	cached                     // the router forwards it by itself
+	cached                     // the router has been given it to forward by itself
 	// doubtful says that an old ack was taken for a newer graft's. If that graft was lost,
 	// the branch stays cut until its prune runs out, which is a flaw of the protocol.
 	doubtful
@@ -184,7 +184,7 @@ func (r *router) all(yield func(flow) bool) {
 
 // add makes an entry, unless the router's table is full.
 func (r *router) add(t *tree, source node.HostID, g node.Group) (flow, bool) {
-	if !r.net.AddEntry() {
+	if !r.net.AddEntry(source, g) {
 		return flow{}, false
 	}
 	if t == nil {

@@ -36,6 +36,7 @@ func (r *router) reroute(f flow, changes []node.RouteChange, why node.Cause) {
 		}
 		return
 	}
+	r.uncache(f)
 	defer r.watch(f)
 	for _, c := range changes {
 		if c.Dependent != node.None {
@@ -53,7 +54,6 @@ func (r *router) reroute(f flow, changes []node.RouteChange, why node.Cause) {
 			r.noteDependent(f, node.Port(port))
 		}
 	}
-	r.uncache(f)
 	if r.wanted(f) || !r.prune(f, why) {
 		r.graft(f, why)
 	}

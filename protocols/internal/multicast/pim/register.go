@@ -57,7 +57,6 @@ func (r *router) runRegisterTimers(g *group) time.Duration {
 		case reg.state == tunnelling || reg.until > now:
 		case reg.state == probing:
 			reg.state = tunnelling
-			r.uncache(g, g.entry(reg.source))
 			r.net.AddTunnel(reg.source, g.id, r.rendezvous)
 		default:
 			reg.state, reg.until = probing, now+r.config.RegisterProbe

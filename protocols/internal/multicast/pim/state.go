@@ -140,7 +140,7 @@ func (r *router) need(g *group, source node.HostID) *entry {
 	if i < len(g.entries) && g.entries[i].source == source {
 		return &g.entries[i]
 	}
-	if !r.net.AddEntry() {
+	if !r.net.AddEntry(source, g.id) {
 		return nil
 	}
 	if len(g.entries) == 0 {
