@@ -8,6 +8,7 @@ import (
 
 	"graftsim/protocols/internal/forecast"
 	"graftsim/protocols/internal/game"
+	"graftsim/protocols/internal/multicast/igmp"
 	"graftsim/protocols/internal/node"
 	"graftsim/protocols/setup"
 )
@@ -38,7 +39,7 @@ type memory struct {
 func memoryOf(c *setup.Config, p node.Protocol) memory {
 	recent := max(p.JoinMemory+c.Grouping.Linger, settlingTime-c.Warmup)
 	all := recent
-	if c.Architecture.Kind != setup.ClientServer {
+	if !c.Architecture.Kind.Served {
 		all = max(peersMemory, recent+shortestLongRound)
 	}
 	if p.Memory > 0 {
@@ -101,8 +102,8 @@ func pastOf(c *setup.Config, p node.Protocol) (past game.Past) {
 // heldSteps is for how many steps' groups the routers take a player to be a member, at any one time.
 func heldSteps(c *setup.Config, p node.Protocol) int {
 	held := c.Grouping.Linger
-	if c.UsesMulticast() && !p.Instant && !c.IGMP.FastLeave {
-		held += time.Duration(c.IGMP.Robustness) * c.IGMP.LastMemberInterval
+	if c.UsesMulticast() && !p.Instant {
+		held += igmp.New(c).LeaveLatency()
 	}
 	return 1 + int(held.Round(c.Game.Step)/c.Game.Step)
 }

@@ -8,8 +8,10 @@ import (
 
 	"graftsim/protocols/event"
 	"graftsim/protocols/internal/hosts/federation"
+	"graftsim/protocols/internal/routing"
 	"graftsim/protocols/measure"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology"
 	"graftsim/topology/arena"
 )
@@ -41,14 +43,14 @@ func TestProcessingEqualsBauersTables(t *testing.T) {
 	const correlation = h * pairs * fCorrelate
 	const distributedTable = (g-1)*h*(fUpdate+fInput) + h*g*fInternal + correlation
 	for f, want := range map[form][2]float64{
-		{setup.ClientServer, setup.Central, setup.Unicast}: {fInput + fUpdate, n*(fInput+fUpdate+fInternal) + bigN*pairs*fCorrelate},
-		{setup.ClientServer, setup.Local, setup.Unicast}:   {2*fUpdate + fInternal, 2*n*fUpdate + bigN*pairs*fCorrelate},
-		{setup.PeerToPeer, setup.Local, setup.Unicast}:     {2*h*(g-1)*fUpdate + fInternal + correlation, 0},
-		{setup.PeerToPeer, setup.Local, setup.IPMulticast}: {h*g*fUpdate + fInternal + correlation, 0},
-		{setup.Federated, setup.Local, setup.Unicast}:      {h*(g+1)*fUpdate + fInternal + correlation, bigN * g * (1 + g) * fUpdate},
-		{setup.Federated, setup.Local, setup.IPMulticast}:  {h*(g+1)*fUpdate + fInternal + correlation, bigN * g * 2 * fUpdate},
+		{setuptest.ClientServer, setup.Central, setup.Unicast}: {fInput + fUpdate, n*(fInput+fUpdate+fInternal) + bigN*pairs*fCorrelate},
+		{setuptest.ClientServer, setup.Local, setup.Unicast}:   {2*fUpdate + fInternal, 2*n*fUpdate + bigN*pairs*fCorrelate},
+		{setuptest.PeerToPeer, setup.Local, setup.Unicast}:     {2*h*(g-1)*fUpdate + fInternal + correlation, 0},
+		{setuptest.PeerToPeer, setup.Local, setup.IPMulticast}: {h*g*fUpdate + fInternal + correlation, 0},
+		{setuptest.Federated, setup.Local, setup.Unicast}:      {h*(g+1)*fUpdate + fInternal + correlation, bigN * g * (1 + g) * fUpdate},
+		{setuptest.Federated, setup.Local, setup.IPMulticast}:  {h*(g+1)*fUpdate + fInternal + correlation, bigN * g * 2 * fUpdate},
 		// What arrives is an input, where the table charges an update; and a peer processes its own input once, not h times.
-		{setup.PeerToPeer, setup.Distributed, setup.Unicast}: {distributedTable + h*(g-1)*(fInput-fUpdate) - (h-1)*fInternal, 0},
+		{setuptest.PeerToPeer, setup.Distributed, setup.Unicast}: {distributedTable + h*(g-1)*(fInput-fUpdate) - (h-1)*fInternal, 0},
 	} {
 		for _, phase := range []setup.Phase{setup.Staggered, setup.Lockstep} {
 			c := abstractGame(t, f)
@@ -76,7 +78,7 @@ func TestWhatSwitchingGroupsCosts(t *testing.T) {
 			t.Errorf("%s: %.4g, want %.4g", what, got, want)
 		}
 	}
-	federated, mesh := form{setup.Federated, setup.Local, setup.Unicast}, form{setup.PeerToPeer, setup.Local, setup.Unicast}
+	federated, mesh := form{setuptest.Federated, setup.Local, setup.Unicast}, form{setuptest.PeerToPeer, setup.Local, setup.Unicast}
 
 	// The reflectors' table has dN joins a period. There are d·h·n, which is g times more, and each has a leave too.
 	o := switching(federated, setup.Cost{InputMessage: 1})
@@ -87,7 +89,7 @@ func TestWhatSwitchingGroupsCosts(t *testing.T) {
 	// Switching makes sizes binomial, and the pairs of a peer's group grow with their variance.
 	const share = memberships / groupCount
 	const others, variance = (players - 1) * share, (players - 1) * share * (1 - share)
-	o = switching(form{setup.PeerToPeer, setup.Local, setup.IPMulticast}, setup.Cost{Correlation: 1})
+	o = switching(form{setuptest.PeerToPeer, setup.Local, setup.IPMulticast}, setup.Cost{Correlation: 1})
 	near("a peer's correlation", processing(o)[0], memberships*(variance+others*others+others)/2, 0.04)
 
 	// The peers' table has advertisements alone, charged at the sender. Joins, leaves and notices are paid for too, at both ends.
@@ -99,7 +101,7 @@ func TestWhatSwitchingGroupsCosts(t *testing.T) {
 	near("notices of a change", float64(o.Sent[event.SessionRoster])/float64(o.Joins+o.Leaves), others-1, 0.1)
 
 	// A server's groups cost no messages, as the paper assumes.
-	if o = switching(form{setup.ClientServer, setup.Local, setup.Unicast}, setup.Cost{InputMessage: 1}); o.Provider.Processing != 0 || o.Joins == 0 {
+	if o = switching(form{setuptest.ClientServer, setup.Local, setup.Unicast}, setup.Cost{InputMessage: 1}); o.Provider.Processing != 0 || o.Joins == 0 {
 		t.Errorf("%d joins cost the server %v", o.Joins, o.Provider.Processing)
 	}
 }
@@ -130,13 +132,13 @@ func TestLatencyIsTheSumAlongThePath(t *testing.T) {
 	toX, toY := 500*ms+xToHub+5*snapshot, 500*ms+snapshot+yToHub+3*snapshot
 	reflected := xToHub + yToHub + 8*update
 	for f, want := range map[form][2]time.Duration{
-		{setup.PeerToPeer, setup.Local, setup.IPMulticast}:   {direct + 4*update, direct + 4*update},
-		{setup.PeerToPeer, setup.Local, setup.Unicast}:       {direct + 4*update, direct + 4*update},
-		{setup.PeerToPeer, setup.Distributed, setup.Unicast}: {direct + 4*input, direct + 4*input},
-		{setup.Federated, setup.Local, setup.IPMulticast}:    {reflected, reflected},
-		{setup.Federated, setup.Local, setup.Unicast}:        {reflected, reflected + update}, // one copy leaves behind the other
-		{setup.ClientServer, setup.Local, setup.Unicast}:     {toY, toX},
-		{setup.ClientServer, setup.Central, setup.Unicast}:   {toY, toX},
+		{setuptest.PeerToPeer, setup.Local, setup.IPMulticast}:   {direct + 4*update, direct + 4*update},
+		{setuptest.PeerToPeer, setup.Local, setup.Unicast}:       {direct + 4*update, direct + 4*update},
+		{setuptest.PeerToPeer, setup.Distributed, setup.Unicast}: {direct + 4*input, direct + 4*input},
+		{setuptest.Federated, setup.Local, setup.IPMulticast}:    {reflected, reflected},
+		{setuptest.Federated, setup.Local, setup.Unicast}:        {reflected, reflected + update}, // one copy leaves behind the other
+		{setuptest.ClientServer, setup.Local, setup.Unicast}:     {toY, toX},
+		{setuptest.ClientServer, setup.Central, setup.Unicast}:   {toY, toX},
 	} {
 		o := run(t, twoPlayers(t, f))
 		if got := [2]time.Duration{o.Latency.Min(), o.Latency.Max()}; got != want || o.Latency.Count() != 16 {
@@ -147,7 +149,7 @@ func TestLatencyIsTheSumAlongThePath(t *testing.T) {
 
 func TestProcessorsAddTheirTime(t *testing.T) {
 	t.Parallel()
-	c := twoPlayers(t, form{setup.PeerToPeer, setup.Local, setup.Unicast})
+	c := twoPlayers(t, form{setuptest.PeerToPeer, setup.Local, setup.Unicast})
 	idle := run(t, c).Latency.Max()
 	c.Architecture.PlayerCPU = time.Millisecond // the input, sending and receiving
 	if got := run(t, c).Latency.Max(); got != idle+3*time.Millisecond {
@@ -157,7 +159,7 @@ func TestProcessorsAddTheirTime(t *testing.T) {
 
 func TestLatencyClimbsWhenTheServerSaturates(t *testing.T) {
 	t.Parallel()
-	c := abstractGame(t, form{setup.ClientServer, setup.Local, setup.Unicast})
+	c := abstractGame(t, form{setuptest.ClientServer, setup.Local, setup.Unicast})
 	const unitsPerSecond = 4 * (2*players*fUpdate + groupCount*pairs*fCorrelate)
 	for load, saturated := range map[float64]bool{0.5: false, 1.5: true} {
 		c.Architecture.ServerCPU = time.Duration(load / unitsPerSecond * 1e9)
@@ -171,7 +173,7 @@ func TestLatencyClimbsWhenTheServerSaturates(t *testing.T) {
 func TestSnapshotsSplitAtTheMTU(t *testing.T) {
 	t.Parallel()
 	c := smallGame(t, 1)
-	c.Architecture.Kind, c.Grouping.Strategy, c.Game.Phase, c.Game.MessagesPerStep = setup.ClientServer, setup.Broadcast, setup.Lockstep, 1
+	c.Architecture.Kind, c.Grouping.Strategy, c.Game.Phase, c.Game.MessagesPerStep = setuptest.ClientServer, setup.Broadcast, setup.Lockstep, 1
 	sizes := map[int32]int{}
 	watch(t, c, func(_ *event.World, e *event.Event) {
 		if e.Kind == event.Send && e.Message == event.GameSnapshot && e.Counted {
@@ -187,7 +189,7 @@ func TestSnapshotsSplitAtTheMTU(t *testing.T) {
 // TestSessionsSurviveLoss has a third of all packets lost while the groups form. Afterwards every miss must be a lost update's.
 func TestSessionsSurviveLoss(t *testing.T) {
 	t.Parallel()
-	for _, kind := range []setup.Kind{setup.PeerToPeer, setup.Federated} {
+	for _, kind := range []setup.Kind{setuptest.PeerToPeer, setuptest.Federated} {
 		c := smallGame(t, 5)
 		form{kind, setup.Local, setup.Unicast}.apply(c)
 		c.Game.Movement.Move, c.Hosts.Loss, c.Architecture.SessionRetry = arena.Constant(0), 0.18, 100*time.Millisecond
@@ -200,7 +202,7 @@ func TestSessionsSurviveLoss(t *testing.T) {
 
 func TestADeadHubStopsItsGroupsUntilItReturns(t *testing.T) {
 	t.Parallel()
-	for _, kind := range []setup.Kind{setup.ClientServer, setup.Federated} {
+	for _, kind := range []setup.Kind{setuptest.ClientServer, setuptest.Federated} {
 		c := twoPlayers(t, form{kind, setup.Local, setup.Unicast})
 		c.Faults = []setup.Fault{{At: 13200 * time.Millisecond, Duration: 2 * time.Second, Link: -1, Router: 3}}
 		c.Multicast.DetectionDelay, c.Game.Vision = 0, arena.Constant(2)
@@ -216,13 +218,13 @@ func TestMeaninglessSettingsAreRefusedByKey(t *testing.T) {
 		key   string
 		spoil func(*setup.Config)
 	}{
-		{"architecture.input", form{setup.PeerToPeer, setup.Central, ""}.apply},
-		{"architecture.input", form{setup.ClientServer, setup.Distributed, ""}.apply},
-		{"architecture.input", form{setup.Federated, setup.Distributed, ""}.apply},
-		{"architecture.transport", form{setup.ClientServer, setup.Local, setup.IPMulticast}.apply},
+		{"architecture.input", form{setuptest.PeerToPeer, setup.Central, ""}.apply},
+		{"architecture.input", form{setuptest.ClientServer, setup.Distributed, ""}.apply},
+		{"architecture.input", form{setuptest.Federated, setup.Distributed, ""}.apply},
+		{"architecture.transport", form{setuptest.ClientServer, setup.Local, setup.IPMulticast}.apply},
 		{"game.update_bytes", func(c *setup.Config) { c.Game.UpdateBytes = 1473 }},
 		{"grouping.memberships", func(c *setup.Config) { c.Grouping.Strategy, c.Grouping.Memberships = setup.Random, 13 }},
-		{"dvmrp.route_expiry", func(c *setup.Config) { c.DVMRP.RouteExpiry = time.Minute }},
+		{"dvmrp.route_expiry", func(c *setup.Config) { routing.RouteExpiry.Set(&c.Values, time.Minute) }},
 		{"duration", func(c *setup.Config) { c.Duration = 31 * 24 * time.Hour }},
 	} {
 		c := smallGame(t, 1)
@@ -235,7 +237,7 @@ func TestMeaninglessSettingsAreRefusedByKey(t *testing.T) {
 
 func TestTheStaticModelCountsItsSnapshots(t *testing.T) {
 	t.Parallel()
-	c := abstractGame(t, form{setup.ClientServer, setup.Local, setup.Unicast})
+	c := abstractGame(t, form{setuptest.ClientServer, setup.Local, setup.Unicast})
 	c.Warmup, c.Duration, c.Game.Phase, c.Game.MessagesPerStep = 0, c.Game.Step, setup.Lockstep, 1
 	if got, want := processing(run(t, c))[1], 2*players*fUpdate+groupCount*pairs*fCorrelate; got != want {
 		t.Errorf("the server does %v, want %v", got, want)
@@ -245,7 +247,7 @@ func TestTheStaticModelCountsItsSnapshots(t *testing.T) {
 // Each update goes to the groups that its sender was in, so only leaving before the snapshot can miss it.
 func TestAServerFollowsSwitchesOfAbstractGroups(t *testing.T) {
 	t.Parallel()
-	c := abstractGame(t, form{setup.ClientServer, setup.Local, setup.Unicast})
+	c := abstractGame(t, form{setuptest.ClientServer, setup.Local, setup.Unicast})
 	c.Grouping.SwitchRate = 0.1
 	if o := run(t, c); missed(o) != o.Delivery.Missed[event.Left] || o.Joins == 0 {
 		t.Errorf("%d joins, and misses are %v", o.Joins, o.Delivery.Missed)
@@ -255,7 +257,7 @@ func TestAServerFollowsSwitchesOfAbstractGroups(t *testing.T) {
 func TestJoinsThatNeverArriveAreTimed(t *testing.T) {
 	t.Parallel()
 	c := smallGame(t, 1)
-	c.Architecture.Kind = setup.Federated
+	c.Architecture.Kind = setuptest.Federated
 	federation.Routers.Set(&c.Values, []int{0})
 	c.Faults = []setup.Fault{{At: 4 * time.Second, Link: -1, Router: 0}}
 	if o := run(t, c); o.JoinLatency.Count() != o.Joins || o.JoinLatency.Max() < patience {

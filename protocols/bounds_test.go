@@ -6,6 +6,7 @@ import (
 
 	"graftsim/protocols/event"
 	"graftsim/protocols/internal/multicast/pimlink"
+	"graftsim/protocols/internal/routing"
 	"graftsim/protocols/setup"
 	"graftsim/topology"
 )
@@ -58,7 +59,9 @@ func TestWithoutAFaultThereIsNoRepairAndNoOutage(t *testing.T) {
 			pimlink.HelloInterval.Set(&c.Values, time.Second)
 		},
 		"probes lost": func(c *setup.Config, l *topology.Link) {
-			c.Multicast.Routing, c.DVMRP.ProbeInterval, c.DVMRP.NeighbourTimeout, l.Loss = setup.DistanceVector, time.Second, 2*time.Second, 0.7
+			c.Multicast.Routing, l.Loss = setup.DistanceVector, 0.7
+			routing.ProbeInterval.Set(&c.Values, time.Second)
+			routing.NeighbourTimeout.Set(&c.Values, 2*time.Second)
 		},
 	} {
 		c := smallGame(t, 1)

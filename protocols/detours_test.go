@@ -52,7 +52,7 @@ func TestStretchAndStressOnALine(t *testing.T) {
 		// Players at r0, r1 and r3 are 6, 14 and 10 ms apart. By way of a reflector at r3 that is 24, 16 and 12 ms,
 		// and the copies for the first two, the sender's own too, share a link.
 		"a reflector": {func(c *setup.Config) {
-			c.Architecture.Kind = setup.Federated
+			c.Architecture.Kind = setuptest.Federated
 			federation.Routers.Set(&c.Values, []int{3})
 		}, (24./6 + 16./14 + 12./10) / 3, 2},
 		"two groups in common": {func(c *setup.Config) {

@@ -72,9 +72,11 @@ func TestForecastCountsBacklogs(t *testing.T) {
 	t.Parallel()
 	for name, saturate := range map[string]func(*setup.Config){
 		"each reflector": func(c *setup.Config) {
-			c.Architecture.Kind, c.Architecture.ServerCPU = setup.Federated, 40*time.Millisecond
+			c.Architecture.Kind, c.Architecture.ServerCPU = setuptest.Federated, 40*time.Millisecond
 		},
-		"the server": func(c *setup.Config) { c.Architecture.Kind, c.Architecture.ServerBandwidth = setup.ClientServer, 75e3 },
+		"the server": func(c *setup.Config) {
+			c.Architecture.Kind, c.Architecture.ServerBandwidth = setuptest.ClientServer, 75e3
+		},
 		"each player": func(c *setup.Config) {
 			c.Architecture.PlayerCPU = 100 * time.Millisecond
 		},
@@ -120,14 +122,14 @@ func TestForecastCountsEntitiesReflectorsAndThePast(t *testing.T) {
 		megabytes float64
 		advice    string
 	}{
-		"NPCs": {func(c *setup.Config) { c.Architecture.Kind, c.Game.NPCs = setup.ClientServer, 50_000 }, 240, "game.npcs"},
+		"NPCs": {func(c *setup.Config) { c.Architecture.Kind, c.Game.NPCs = setuptest.ClientServer, 50_000 }, 240, "game.npcs"},
 		"reflectors": {func(c *setup.Config) {
-			c.Architecture.Kind, c.Architecture.Sharding = setup.Federated, setup.ByRegion
+			c.Architecture.Kind, c.Architecture.Sharding = setuptest.Federated, setup.ByRegion
 			federation.Reflectors.Set(&c.Values, 1000)
 		}, 390, "reflectors"},
 		"the past": {func(c *setup.Config) { c.Game.Players = 150 }, 175, "age"},
 	} {
-		config := setup.Default()
+		config := setuptest.Default()
 		config.Network = generate(t, topology.Spec{Generator: "transit-stub", Routers: 50}, 1)
 		config.Warmup, config.Duration, config.Game.Players = 0, time.Second, 40
 		c.change(&config)

@@ -62,10 +62,10 @@ type form struct {
 
 func allForms() []form {
 	return []form{
-		{setup.PeerToPeer, setup.Local, setup.IPMulticast}, {setup.PeerToPeer, setup.Distributed, setup.IPMulticast},
-		{setup.PeerToPeer, setup.Local, setup.Unicast}, {setup.PeerToPeer, setup.Distributed, setup.Unicast},
-		{setup.ClientServer, setup.Local, setup.Unicast}, {setup.ClientServer, setup.Central, setup.Unicast},
-		{setup.Federated, setup.Local, setup.Unicast}, {setup.Federated, setup.Local, setup.IPMulticast},
+		{setuptest.PeerToPeer, setup.Local, setup.IPMulticast}, {setuptest.PeerToPeer, setup.Distributed, setup.IPMulticast},
+		{setuptest.PeerToPeer, setup.Local, setup.Unicast}, {setuptest.PeerToPeer, setup.Distributed, setup.Unicast},
+		{setuptest.ClientServer, setup.Local, setup.Unicast}, {setuptest.ClientServer, setup.Central, setup.Unicast},
+		{setuptest.Federated, setup.Local, setup.Unicast}, {setuptest.Federated, setup.Local, setup.IPMulticast},
 	}
 }
 

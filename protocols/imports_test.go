@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"graftsim/protocols/internal/architecture"
 	"graftsim/protocols/internal/multicast"
 )
 
@@ -95,30 +96,48 @@ func TestOnlyItsListImportsAProtocolOrAnArchitecture(t *testing.T) {
 	}
 }
 
-// The default and the reference are named by the keys and the verdicts.
-func TestNoProtocolIsNamedOutsideItsFolder(t *testing.T) {
+func TestNoPartIsNamedOutsideItsFolder(t *testing.T) {
 	t.Parallel()
-	var names []string
+	var protocols, architectures []string
 	for _, part := range multicast.Protocols() {
-		if part.Name != "dvmrp" && part.Name != "ideal" {
-			names = append(names, `"`+string(part.Name)+`"`, `"`+string(part.Name)+`.`)
-		}
+		protocols = append(protocols, string(part.Name))
+	}
+	for _, kind := range architecture.Kinds() {
+		architectures = append(architectures, kind.Name)
 	}
 	for name, p := range modulePackages(t) {
-		if isUnder(name, "protocols/internal/multicast") {
-			continue
+		if strings.HasSuffix(name, "test") {
+			continue // the fakes and fixtures of tests
+		}
+		var foreign []string
+		// The distance-vector routing that any protocol may use is DVMRP's, and its keys and messages are called so.
+		if !isUnder(name, "protocols/internal/multicast", "protocols/internal/routing") {
+			foreign = protocols
+		}
+		// The papers' formulas are for architectures of their own, whether or not those are simulated.
+		if !isUnder(name, "protocols/internal/hosts", "results/internal/papers") {
+			foreign = slices.Concat(foreign, architectures)
 		}
 		for _, file := range p.GoFiles {
-			syntax, err := parser.ParseFile(token.NewFileSet(), filepath.Join(p.Dir, file), nil, parser.SkipObjectResolution)
-			if err != nil {
-				t.Fatal(err)
-			}
-			for n := range ast.Preorder(syntax) {
-				text, is := n.(*ast.BasicLit)
-				if is && slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(text.Value, name) }) {
-					t.Errorf("%s/%s names %s", name, file, text.Value)
+			for _, text := range stringsIn(t, filepath.Join(p.Dir, file)) {
+				if before, _, _ := strings.Cut(text, "."); slices.Contains(foreign, before) {
+					t.Errorf("%s/%s names %q", name, file, text)
 				}
 			}
 		}
 	}
+}
+
+func stringsIn(t *testing.T, file string) (texts []string) {
+	t.Helper()
+	syntax, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.SkipObjectResolution)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for n := range ast.Preorder(syntax) {
+		if literal, is := n.(*ast.BasicLit); is && literal.Kind == token.STRING {
+			texts = append(texts, strings.Trim(literal.Value, "\"`"))
+		}
+	}
+	return texts
 }

@@ -161,7 +161,7 @@ func TestClassesGetTheirShares(t *testing.T) {
 func TestAReflectorHasALineOfItsOwn(t *testing.T) {
 	t.Parallel()
 	c := stillPlayers(generate(t, topology.Spec{Generator: "ring", Routers: 1}, 1), 0, 0, 0, 0)
-	c.Architecture.Kind, c.Game.MessagesPerStep = setup.Federated, 100
+	c.Architecture.Kind, c.Game.MessagesPerStep = setuptest.Federated, 100
 	federation.Reflectors.Set(&c.Values, 1)
 	c.Hosts.Delay, c.Hosts.Bandwidth, c.Hosts.PerLAN = 20*time.Millisecond, 1e12, 1
 	wantNear(t, "latency", run(t, c).Latency.Mean().Seconds(), 0.020+0.001+0.001+0.020, 0.001)

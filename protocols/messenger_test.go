@@ -7,6 +7,7 @@ import (
 
 	"graftsim/protocols/event"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/protocols/strategy"
 )
 
@@ -66,7 +67,7 @@ func TestAStrategysOwnMessagesAreRealPackets(t *testing.T) {
 		c.Architecture.Transport = transport
 		sameOnAnyThreads(t, string(transport), c)
 	}
-	c.Architecture.Kind, c.Architecture.Transport = setup.ClientServer, ""
+	c.Architecture.Kind, c.Architecture.Transport = setuptest.ClientServer, ""
 	if _, err := Check(c); err == nil || !strings.Contains(err.Error(), "client-server") {
 		t.Errorf("under client-server: %v", err)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"graftsim/protocols/event"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology"
 	"graftsim/topology/arena"
 )
@@ -193,7 +194,7 @@ func unexplainedMiss(t *testing.T, c *setup.Config) (problem string) {
 		to     int32
 	}
 	grace := time.Duration(0)
-	if s := c.Grouping.Strategy; s == setup.Entity || s == setup.Hybrid || c.Architecture.Kind == setup.ClientServer {
+	if s := c.Grouping.Strategy; s == setup.Entity || s == setup.Hybrid || c.Architecture.Kind == setuptest.ClientServer {
 		grace = c.Game.Step + time.Millisecond
 	}
 	abstract, thinned := c.Grouping.Strategy == setup.Random, c.Grouping.FarEvery > 1 && c.Grouping.Strategy != setup.Broadcast
@@ -230,7 +231,7 @@ func unexplainedMiss(t *testing.T, c *setup.Config) (problem string) {
 		case event.Deliver:
 			delete(due, owed{e.Update, e.Node})
 		case event.Miss:
-			if e.Reason == event.Left && c.Architecture.Kind == setup.ClientServer {
+			if e.Reason == event.Left && c.Architecture.Kind == setuptest.ClientServer {
 				delete(due, owed{e.Update, e.Node}) // it was out of view by the next snapshot
 			}
 		}

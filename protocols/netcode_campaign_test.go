@@ -21,17 +21,17 @@ func randomNetcode(c *setup.Config, r *rand.Rand) {
 	a, g, n := &c.Architecture, &c.Game, &c.Netcode
 	g.Continuous, g.EventsPerSecond = r.IntN(2) == 0, pick(r, 0, 0.5, 3)
 	a.Placement = pick(r, setup.Spread, setup.Centred, setup.NearPlayers)
-	if a.Kind == setup.Federated && !c.UsesMulticast() {
+	if a.Kind == setuptest.Federated && !c.UsesMulticast() {
 		a.Sharding = pick(r, "", setup.ByRegion, setup.ByRegion)
 	}
-	if a.Kind == setup.ClientServer {
+	if a.Kind == setuptest.ClientServer {
 		servers.SnapshotRate.Set(&c.Values, pick(r, 0, 0.7, 5))
 		n.DeltaBytes = pick(r, 0, 25)
 	}
 	if c.Grouping.Strategy == setup.Random {
 		return
 	}
-	if n.DeadReckoning = pick(r, 0, 0.01, 0.1); a.Kind == setup.ClientServer {
+	if n.DeadReckoning = pick(r, 0, 0.01, 0.1); a.Kind == setuptest.ClientServer {
 		servers.Count.Set(&c.Values, pick(r, 1, 2, 3, 5))
 		a.Sharding = pick(r, setup.ByRegion, setup.ByZone, setup.ByZone)
 		g.NPCs, n.Budget, a.ServerLoss = pick(r, 0, 4), pick(r, 0, 0, 1e3, 8e3), pick(r, 0, c.Hosts.Loss)
@@ -45,7 +45,7 @@ func netcodeCampaignConfig(t testing.TB, seed uint64) *setup.Config {
 	c.Script, c.Game, c.Architecture, c.Netcode = nil, defaults.Game, defaults.Architecture, defaults.Netcode
 	c.Duration = min(c.Duration, 30*time.Second)
 	if randomGame(c, r); r.IntN(3) > 0 {
-		form{setup.ClientServer, pick(r, setup.Local, setup.Central), setup.Unicast}.apply(c)
+		form{setuptest.ClientServer, pick(r, setup.Local, setup.Central), setup.Unicast}.apply(c)
 	}
 	randomNetcode(c, r)
 	return c

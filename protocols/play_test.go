@@ -9,6 +9,7 @@ import (
 
 	"graftsim/protocols/event"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology/arena"
 )
 
@@ -32,7 +33,7 @@ func TestPeaksAreSharesOfTheBusiestLineAndProcessor(t *testing.T) {
 	t.Parallel()
 	// Each second a peer sends and receives 128 bytes, on a line of a million. It processes
 	// an input, sends, correlates one pair, and receives the other's update: four units.
-	c := twoPlayers(t, form{setup.PeerToPeer, setup.Local, setup.IPMulticast})
+	c := twoPlayers(t, form{setuptest.PeerToPeer, setup.Local, setup.IPMulticast})
 	c.Architecture.PlayerCPU = time.Millisecond
 	load := run(t, c).Player
 	const total = 2 * 8 * 128
@@ -118,7 +119,7 @@ func TestAPlayerLingersInACellButNotWhenItLogsOut(t *testing.T) {
 func TestASnapshotHasOneStateOfEachPlayer(t *testing.T) {
 	t.Parallel()
 	// Updates 200 ms apart take about 130 ms to a server that sends every 250 ms, so two of them share a snapshot.
-	c := twoPlayers(t, form{setup.ClientServer, setup.Local, setup.Unicast})
+	c := twoPlayers(t, form{setuptest.ClientServer, setup.Local, setup.Unicast})
 	c.Game.MessagesPerStep, c.Network.Links[2].Delay = 4, 120*time.Millisecond
 	updates, most, largest := map[uint64]int{}, 0, int32(0)
 	watch(t, c, func(_ *event.World, e *event.Event) {

@@ -8,6 +8,7 @@ import (
 	"graftsim/protocols/internal/hosts/servers"
 	"graftsim/protocols/measure"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology/arena"
 )
 
@@ -110,7 +111,7 @@ func TestInterpolationAddsItsDelayToWhatIsDrawn(t *testing.T) {
 	// A state is 72 ms old when it reaches one runner and 92 ms at the other. It is drawn when the delay has passed.
 	// With a velocity, only the delay that is left of it shows.
 	for reckoning, behind := range map[float64]float64{0: 0.222, 1e-9: 0.05} {
-		c := runners(t, form{setup.ClientServer, setup.Local, setup.Unicast})
+		c := runners(t, form{setuptest.ClientServer, setup.Local, setup.Unicast})
 		c.Netcode.DeadReckoning, c.Netcode.Heartbeat = reckoning, ms
 		servers.Interpolation.Set(&c.Values, 150*ms)
 		o := run(t, c)

@@ -7,7 +7,6 @@ import (
 	"graftsim/protocols/internal/multicast/igmp"
 	"graftsim/protocols/internal/observe"
 	"graftsim/protocols/internal/routing"
-	"graftsim/protocols/setup"
 )
 
 // watchRepairs has a verified run fail where a tree stays broken, while its source sends, for longer than the timers
@@ -15,7 +14,7 @@ import (
 // The epilogue cannot see that: a protocol may be stuck only for as long as packets keep coming.
 func (s *simulation) watchRepairs() {
 	c := s.config
-	if !c.Verify || !c.UsesMulticast() || c.Script == nil && c.Architecture.Kind != setup.PeerToPeer {
+	if !c.Verify || !c.UsesMulticast() || c.Architecture.Kind.Provided {
 		return // other hosts have sessions to mend too
 	}
 	var usual, afterLoss time.Duration
@@ -48,7 +47,7 @@ func (s *simulation) repairTimes() (usual, afterLoss time.Duration) {
 		usual, afterLoss = usual+s.tunnels.RepairTime, afterLoss+s.tunnels.SettleTime
 	}
 	if learnsRoutes(c) { // a router may have a route long before its neighbours know that it depends on them
-		usual += routing.SettleTime(&c.DVMRP)
+		usual += routing.TimersOf(c.Values).SettleTime()
 	}
 	return usual, usual + afterLoss
 }

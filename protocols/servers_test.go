@@ -37,7 +37,7 @@ func lineGame(routers ...int) *setup.Config {
 	c.Hosts.Bandwidth, c.Architecture.ServerBandwidth = 1e15, 1e15
 	c.Game.Players, c.Game.Phase, c.Game.Spacing = len(routers), setup.Lockstep, setup.EvenSpacing
 	c.Game.Vision, c.Game.Movement.Move = arena.Constant(2), arena.Constant(0)
-	c.Grouping.Strategy, c.Architecture.Kind = setup.Broadcast, setup.ClientServer
+	c.Grouping.Strategy, c.Architecture.Kind = setup.Broadcast, setuptest.ClientServer
 	return &c
 }
 
@@ -46,7 +46,7 @@ func zonedGame(t testing.TB) *setup.Config {
 	t.Helper()
 	c := smallGame(t, 3)
 	c.Verify, c.Game.Players, c.Game.Movement.Model = true, 20, arena.Waypoint
-	c.Architecture.Kind, c.Architecture.Sharding = setup.ClientServer, setup.ByZone
+	c.Architecture.Kind, c.Architecture.Sharding = setuptest.ClientServer, setup.ByZone
 	servers.Count.Set(&c.Values, 4)
 	return c
 }
@@ -161,7 +161,7 @@ func TestClientsLeaveAServerThatIsCutOff(t *testing.T) {
 func TestReflectorsServeTheNearestPlayers(t *testing.T) {
 	t.Parallel()
 	c := lineGame(0, 0, 4, 4)
-	c.Architecture.Kind, c.Architecture.Sharding = setup.Federated, setup.ByRegion
+	c.Architecture.Kind, c.Architecture.Sharding = setuptest.Federated, setup.ByRegion
 	federation.Routers.Set(&c.Values, []int{0, 4})
 	o := run(t, c)
 	wantSpan(t, "latency", &o.Latency, 4*ms, 86*ms)
@@ -190,9 +190,9 @@ func TestEventsArriveOnceWhateverIsLost(t *testing.T) {
 		federation.Routers.Set(&c.Values, []int{2})
 		o, least, most := run(t, c), 22*ms, 22*ms
 		switch f.kind {
-		case setup.Federated:
+		case setuptest.Federated:
 			least, most = 64*ms, 64*ms
-		case setup.ClientServer: // it goes with an input, and waits 50 ms for a snapshot
+		case setuptest.ClientServer: // it goes with an input, and waits 50 ms for a snapshot
 			least, most = 72*ms, 92*ms
 		}
 		wantSpan(t, fmt.Sprint(f), &o.EventLatency, least, most)
@@ -213,14 +213,16 @@ func TestEventsArriveOnceWhateverIsLost(t *testing.T) {
 func TestNetcodeThatCannotRunIsRefused(t *testing.T) {
 	t.Parallel()
 	for key, change := range map[string]func(*setup.Config){
-		"game.npcs":                   func(c *setup.Config) { c.Game.NPCs, c.Architecture.Kind = 1, setup.PeerToPeer },
+		"game.npcs":                   func(c *setup.Config) { c.Game.NPCs, c.Architecture.Kind = 1, setuptest.PeerToPeer },
 		"netcode.delta_bytes":         func(c *setup.Config) { c.Netcode.DeltaBytes = 101 },
 		"architecture.server_routers": func(c *setup.Config) { servers.Routers.Set(&c.Values, make([]int, 257)) },
 		"architecture.servers": func(c *setup.Config) {
 			c.Grouping.Strategy = setup.Random
 			servers.Count.Set(&c.Values, 2)
 		},
-		"architecture.sharding": func(c *setup.Config) { c.Architecture.Kind, c.Architecture.Sharding = setup.Federated, setup.ByZone },
+		"architecture.sharding": func(c *setup.Config) {
+			c.Architecture.Kind, c.Architecture.Sharding = setuptest.Federated, setup.ByZone
+		},
 	} {
 		c := lineGame(0)
 		change(c)

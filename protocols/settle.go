@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"graftsim/protocols/event"
-	"graftsim/protocols/internal/check"
 	"graftsim/protocols/internal/node"
 	"graftsim/protocols/internal/routing"
 )
@@ -16,6 +15,7 @@ func (s *simulation) learnRoutes() error {
 	if !learnsRoutes(c) {
 		return nil
 	}
+	timers := routing.TimersOf(c.Values)
 	networks := make([][]int32, len(c.Network.Routers))
 	for i, segment := range n.Segments() {
 		if segment.B == event.None {
@@ -26,16 +26,16 @@ func (s *simulation) learnRoutes() error {
 		if c.Verify {
 			r = pausable{r, &s.routesPaused}
 		}
-		s.vectors = append(s.vectors, routing.StartVector(r, &c.DVMRP, n.Routes.Metrics(r.ID(), s.metric), networks))
+		s.vectors = append(s.vectors, routing.StartVector(r, timers, n.Routes.Metrics(r.ID(), s.metric), networks))
 		return s.vectors[r.ID()]
 	})
 	for range routing.MaxRounds {
 		began := n.Now()
-		if err := n.RunFor(routing.Round(&c.DVMRP)); err != nil || !s.reroutedSince(began) && s.allRouted() {
+		if err := n.RunFor(timers.Round()); err != nil || !s.reroutedSince(began) && s.allRouted() {
 			return err
 		}
 	}
-	return check.ErrUnsettled
+	return routing.ErrUnsettled
 }
 
 func (s *simulation) reroutedSince(t time.Duration) bool {

@@ -15,6 +15,7 @@ import (
 	"graftsim/protocols/internal/multicast/dvmrp"
 	"graftsim/protocols/measure"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology"
 	"graftsim/topology/arena"
 )
@@ -55,7 +56,7 @@ func (f *steadyFigures) wantLike(t *testing.T, name string, played steadyFigures
 }
 
 func gameOfDefaults(t *testing.T, routers, players int, seed uint64) *setup.Config {
-	c := setup.Default()
+	c := setuptest.Default()
 	c.Seed, c.Network = seed, generate(t, topology.Spec{Generator: "transit-stub", Routers: routers}, seed)
 	c.Game.Players, c.Game.MessagesPerStep = players, 1
 	return &c

@@ -14,7 +14,9 @@ import (
 	"graftsim/protocols/internal/multicast/amt"
 	"graftsim/protocols/internal/multicast/bier"
 	"graftsim/protocols/internal/node"
+	"graftsim/protocols/internal/routing"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology"
 	"graftsim/topology/formats"
 )
@@ -174,7 +176,8 @@ func TestMulticastSettingsThatCannotWorkOrDoNothing(t *testing.T) {
 		"rounds to all": func(c *setup.Config) { c.Multicast.Deployment = 0.99 },
 		"do not settle": func(c *setup.Config) {
 			c.Network, c.Multicast.Routing = generate(t, topology.Spec{Generator: "grid", Routers: 6}, 1), setup.DistanceVector
-			c.Routers.ControlDelay, c.DVMRP.ProbeInterval = 5*time.Second, time.Second
+			c.Routers.ControlDelay = 5 * time.Second
+			routing.ProbeInterval.Set(&c.Values, time.Second)
 		},
 	} {
 		c := smallGame(t, 1)
@@ -189,7 +192,7 @@ func TestVerifyOutwaitsASlowLine(t *testing.T) {
 	t.Parallel()
 	c := smallGame(t, 1)
 	c.Verify, c.Warmup, c.Duration, c.Game.Players = true, 0, time.Microsecond, 12
-	c.Hosts.Delay, c.Architecture.Kind = time.Hour, setup.Federated
+	c.Hosts.Delay, c.Architecture.Kind = time.Hour, setuptest.Federated
 	if o := run(t, c); o.Sent[federation.Mapping] == 0 {
 		t.Error("no session was begun")
 	}

@@ -76,9 +76,9 @@ func (e *epilogue) settleRoutes() {
 		return
 	}
 	e.pass(c.Multicast.DetectionDelay)
-	v, frozen := &c.DVMRP, n.Now()
-	quiet := max(v.NeighbourTimeout, v.RouteExpiry, v.HoldDown) + routing.Round(v)
-	for e.pass(quiet); e.err == nil && n.Now()-frozen < quiet+routing.SettleTime(v) && e.reroutedSince(n.Now()-quiet); {
+	v, frozen := routing.TimersOf(c.Values), n.Now()
+	quiet := max(v.NeighbourTimeout, v.RouteExpiry, v.HoldDown) + v.Round()
+	for e.pass(quiet); e.err == nil && n.Now()-frozen < quiet+v.SettleTime() && e.reroutedSince(n.Now()-quiet); {
 		e.pass(quiet / 4)
 	}
 	e.routesPaused = !e.reroutedSince(n.Now() - quiet)
@@ -274,7 +274,8 @@ func (e *epilogue) verifyNothingLeaks() error {
 	left := n.Now()
 	limit := left + 2*e.settleTime() + e.protocol.IdleTime
 	if learnsRoutes(e.config) {
-		limit += routing.SettleTime(&e.config.DVMRP) // hosts go on repeating messages while routes might be mended
+		// Hosts go on repeating messages while routes might be mended.
+		limit += routing.TimersOf(e.config.Values).SettleTime()
 	}
 	for step := e.round; e.err == nil && n.Now() < limit &&
 		(o.Entries() != 0 || n.Leftovers() != 0 || e.audit() != nil); step += step / 4 {

@@ -12,6 +12,7 @@ import (
 	"graftsim/internal/stats"
 	"graftsim/protocols"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology"
 )
 
@@ -101,7 +102,7 @@ func playedBytes(t *testing.T, replication, messages int, strategy setup.Strateg
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := setup.Default()
+	c := setuptest.Default()
 	c.Network = n.WithDefaults(topology.Defaults{Delay: 5 * time.Millisecond, Bandwidth: 1e9})
 	c.Replication, c.Age, c.Warmup, c.Duration = replication, 0, 4*time.Second, 8*time.Second
 	c.Game.Players, c.Game.MessagesPerStep, c.Multicast.Protocol = 30, messages, "pim-sm"

@@ -76,7 +76,7 @@ type bauerPrediction struct {
 }
 
 type formCosts struct {
-	Kind       setup.Kind      `json:"kind"`
+	Kind       string          `json:"kind"`
 	Input      setup.Input     `json:"input"`
 	Transport  setup.Transport `json:"transport"`
 	Player     number          `json:"player"`

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"graftsim/protocols/measure"
-	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/results/internal/outcometest"
 )
 
@@ -13,7 +13,7 @@ func TestMoneyAndFeelByServerAndRegion(t *testing.T) {
 	n := outcometest.Network(t, 5)
 	n.Routers[1].Name, n.Routers[3].Name, n.Routers[3].Region = "=Lone", "Perth", "Oceania"
 	c, o := outcometest.MadeUp(n)
-	c.Architecture.Kind, c.Duration, o.Periods = setup.ClientServer, 30*time.Minute, 100
+	c.Architecture.Kind, c.Duration, o.Periods = setuptest.ClientServer, 30*time.Minute, 100
 	c.Cost.EgressPerGB, c.Cost.ServerPerHour = 0.125, 1.5
 	o.Provider = measure.Load{Hosts: 2, Upload: 28e9, SiteUpload: 1e9, Download: 19e8, SiteDownload: 1e9}
 	o.Servers = []measure.Server{

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/results/internal/outcometest"
 	"graftsim/results/internal/record"
 )
@@ -38,7 +38,7 @@ func TestOnlyLikeVariantsCompete(t *testing.T) {
 	}
 	s.VariantConditions = map[string]Parameters{"peers": conditions("0s", "[]"), "server": conditions("25us", "[]"), "cut": conditions("0s", "[{at = 1}]")}
 	for i := 3; i < 6; i++ {
-		s.Runs[i].Detail.Architecture = setup.ClientServer
+		s.Runs[i].Detail.Architecture = setuptest.ClientServer.Name
 	}
 	wantVerdict(t, s, "By link bytes, peers wins. Only variants with the same fault are compared.")
 }

@@ -114,8 +114,8 @@ func (r *optimiser) enter(point []int) bool {
 		need = protocols.Estimate(config)
 		err = fits(need, r.capacity)
 	}
-	if r.someReal && isIdeal(config) {
-		err = errors.New("ideal multicast is a bound, which nobody can deploy")
+	if r.someReal && isReference(config) {
+		err = fmt.Errorf("%s multicast is a bound, which nobody can deploy", config.Multicast.Protocol)
 	}
 	if err != nil {
 		r.leaveOut(parameters, err)

@@ -169,13 +169,13 @@ func (s *Search) probe() error {
 			if _, err := protocols.Check(config); err == nil {
 				s.probed = append(s.probed, protocols.Estimate(config))
 			}
-			s.someReal = s.someReal || !isIdeal(config)
+			s.someReal = s.someReal || !isReference(config)
 		}
 	}
 	return nil
 }
 
-func isIdeal(c *setup.Config) bool {
+func isReference(c *setup.Config) bool {
 	return protocols.InForce(c).Multicast.Instant
 }
 

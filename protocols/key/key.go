@@ -37,6 +37,13 @@ type Match struct {
 	Key    string
 	Values []string
 	Not    bool // it holds where the key has none of them
+	// Or has others that may hold in its place.
+	Or []Match
+}
+
+// Alternatives are the match itself and those that may hold in its place, each without its Or.
+func (m Match) Alternatives() []Match {
+	return append([]Match{{Key: m.Key, Values: m.Values, Not: m.Not}}, m.Or...)
 }
 
 // Rules are what a declaration says beyond the key's values. Options set them.
@@ -49,6 +56,16 @@ type Rules struct {
 	// Instead, if set, is the default where Where holds.
 	Instead string
 	Where   Match
+}
+
+// Leaders names the keys that decide whether it has an effect.
+func (r Rules) Leaders() (names []string) {
+	for _, need := range r.Needs {
+		for _, m := range need.Alternatives() {
+			names = append(names, m.Key)
+		}
+	}
+	return names
 }
 
 // Option adds to a declaration.
@@ -65,6 +82,21 @@ func When(other string, values ...string) Option {
 // Unless says that a key has no effect where another has one of these values.
 func Unless(other string, values ...string) Option {
 	return func(r *Rules) { r.Needs = append(r.Needs, Match{Key: other, Values: values, Not: true}) }
+}
+
+// Either makes one condition of several, of which one must hold. Each is a When, an Unless or an Either.
+func Either(one, other Option, more ...Option) Option {
+	var given Rules
+	for _, option := range append([]Option{one, other}, more...) {
+		option(&given)
+	}
+	var all []Match
+	for _, need := range given.Needs {
+		all = append(all, need.Alternatives()...)
+	}
+	either := all[0]
+	either.Or = all[1:]
+	return func(r *Rules) { r.Needs = append(r.Needs, either) }
 }
 
 // Formerly gives the value that leaves results as they were before the key existed. Stored scenarios

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -172,7 +173,7 @@ func TestADeclarationReachesItsRow(t *testing.T) {
 	}
 	var c config
 	for _, row := range rows {
-		const want = "tree.reach 1 How far. 0.5 {2 [{a.b [x] false} {a.c [y z] true}] 0 1 {a.d [true] false}}"
+		const want = "tree.reach 1 How far. 0.5 {2 [{a.b [x] false []} {a.c [y z] true []}] 0 1 {a.d [true] false []}}"
 		if got := fmt.Sprintln(row.Name, row.Role, row.Meaning, row.Default.TOML, row.Rules); got != want+"\n" {
 			t.Errorf("got %s", got)
 		}
@@ -190,5 +191,19 @@ func TestScalesMapBothWays(t *testing.T) {
 		if x, err := scale.Number(want); scale.Raw(1.5) != want || err != nil || scale.Raw(x) != want {
 			t.Errorf("1.5 is %v, and %v is %v: %v", scale.Raw(1.5), want, x, err)
 		}
+	}
+}
+
+func TestEitherIsOneNeedWithAllItsAlternatives(t *testing.T) {
+	rules := New("a.key", Choice, 1, Integer(0, 9), "", When("a.b", "x"),
+		Either(Either(When("a.c", "y"), Unless("a.d", "0")), When("a.e", "z"))).Row().Rules
+	want := []Match{
+		{Key: "a.c", Values: []string{"y"}}, {Key: "a.d", Values: []string{"0"}, Not: true}, {Key: "a.e", Values: []string{"z"}},
+	}
+	if len(rules.Needs) != 2 || !reflect.DeepEqual(rules.Needs[1].Alternatives(), want) {
+		t.Errorf("the needs are %+v", rules.Needs)
+	}
+	if got := rules.Leaders(); !slices.Equal(got, []string{"a.b", "a.c", "a.d", "a.e"}) {
+		t.Errorf("the leaders are %v", got)
 	}
 }

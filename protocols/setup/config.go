@@ -39,7 +39,6 @@ type Config struct {
 	Routers   Routers
 	Multicast Multicast
 	IGMP      IGMP
-	DVMRP     DVMRP
 
 	Game         Game
 	Grouping     Grouping
@@ -153,6 +152,11 @@ type Fault struct {
 	Duration time.Duration // duration: 0 is for good
 	Link     int           // link: an index into Network.Links, or -1
 	Router   int           // router: an index into Network.Routers, or -1
+}
+
+// HasFaults reports whether a link or a router may fail.
+func (c *Config) HasFaults() bool {
+	return len(c.Faults) > 0 || c.RandomFaults.LinkUptime > 0 || c.RandomFaults.RouterUptime > 0
 }
 
 // RandomFaults makes each link and router fail and return after exponential times.

@@ -12,13 +12,14 @@ func TestARunEndsAfterItsWarmupAndDuration(t *testing.T) {
 	}
 }
 
-func TestOnlyPeersAndScriptsMulticastUnlessATransportIsNamed(t *testing.T) {
+func TestAKindGoesOverItsOwnTransportUnlessOneIsNamed(t *testing.T) {
+	peers, servers := Kind{Transport: IPMulticast}, Kind{Transport: Unicast}
 	for _, c := range []struct {
 		kind        Kind
 		named, want Transport
 	}{
-		{PeerToPeer, "", IPMulticast}, {PeerToPeer, Unicast, Unicast},
-		{"client-server", "", Unicast}, {"client-server", IPMulticast, IPMulticast},
+		{peers, "", IPMulticast}, {peers, Unicast, Unicast},
+		{servers, "", Unicast}, {servers, IPMulticast, IPMulticast},
 	} {
 		config := Config{Architecture: Architecture{Kind: c.kind, Transport: c.named}}
 		if got := config.Architecture.TransportUsed(); got != c.want || config.UsesMulticast() != (got == IPMulticast) {

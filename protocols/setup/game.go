@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"time"
 
 	"graftsim/topology/arena"
@@ -96,15 +97,18 @@ type Grouping struct {
 	SwitchRate  float64
 }
 
-// Kind is an architecture.
-type Kind string
+// Kind is a value of architecture.kind: all that the rest of a run knows of an architecture. Each declares its own.
+type Kind struct {
+	Name string
+	// Transport is the one that it uses unless a scenario names another.
+	Transport Transport
+	// Provided says that somebody runs hosts for the players, such as servers or reflectors.
+	Provided bool
+	// Served says that servers run the game and the players' grouping, and choose what each is sent.
+	Served bool
+}
 
-// The values of architecture.kind.
-const (
-	PeerToPeer   Kind = "peer-to-peer"
-	ClientServer Kind = "client-server"
-	Federated    Kind = "federated"
-)
+func (k Kind) String() string { return k.Name }
 
 // Input is where a player's input is turned into state.
 type Input string
@@ -166,16 +170,8 @@ type Architecture struct {
 	SessionRetry time.Duration
 }
 
-// TransportUsed is the transport in force: unless one is named, multicast for peer-to-peer and unicast otherwise.
-func (a Architecture) TransportUsed() Transport {
-	switch {
-	case a.Transport != "":
-		return a.Transport
-	case a.Kind == PeerToPeer:
-		return IPMulticast
-	}
-	return Unicast
-}
+// TransportUsed is the transport in force.
+func (a Architecture) TransportUsed() Transport { return cmp.Or(a.Transport, a.Kind.Transport) }
 
 // Netcode is the ways to send less. The zero value has none of them.
 type Netcode struct {

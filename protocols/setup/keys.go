@@ -22,9 +22,11 @@ const (
 // Row is a key whose value a Config holds.
 type Row = key.Row[Config]
 
-// Names are the parts that the keys choose among.
+// Names are the parts that the keys choose among. The first protocol and the first architecture are the defaults.
 type Names struct {
-	Protocols     []Protocol
+	Protocols []Protocol
+	// Instant are those of them whose trees change at once.
+	Instant       []Protocol
 	Architectures []Kind
 	Transports    []Transport
 	// These come after the built-in ones.
@@ -32,16 +34,24 @@ type Names struct {
 	Movements  []arena.Model
 }
 
+func first[T Protocol | Kind](parts []T) (part T) {
+	if len(parts) > 0 {
+		return parts[0]
+	}
+	return part
+}
+
 // Keys declares the keys of Config's fields. A part declares its own with key.New, and finds them in Config.Values.
 func Keys(names Names) []Row {
 	return slices.Concat(
-		runKeys(), networkKeys(), multicastKeys(names.Protocols), igmpKeys(), dvmrpKeys(),
+		runKeys(), networkKeys(), multicastKeys(names.Protocols, names.Instant), igmpKeys(names.Instant),
 		gameKeys(), movementKeys(names.Movements), groupingKeys(names.Strategies),
-		architectureKeys(names.Architectures, names.Transports), costKeys(), netcodeKeys(),
+		architectureKeys(names.Architectures, names.Transports), costKeys(names.Architectures),
+		netcodeKeys(names.Architectures),
 	)
 }
 
-// Default returns every key's default. It has no network.
+// Default returns every key's default. It has no network, protocol or architecture.
 func Default() Config { return defaults() }
 
 var defaults = sync.OnceValue(func() (c Config) {

@@ -57,7 +57,8 @@ func gameKeys() []Row {
 			"The contents of such an event.", key.Unless("game.events_per_s", "0")),
 		condition("game.changes_per_s", 2, key.Number(0, 1000),
 			func(c *Config) *float64 { return &c.Game.ChangesPerSecond },
-			"How often a player changes in something other than its position.", key.Formerly("0")),
+			"How often a player changes in something other than its position.", key.Formerly("0"),
+			key.Either(key.Unless("netcode.delta_bytes", "0"), key.Unless("netcode.dead_reckoning", "0"))),
 	}
 }
 

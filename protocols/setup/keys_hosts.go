@@ -4,24 +4,56 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"graftsim/protocols/key"
 )
 
-var withProvider = key.Unless("architecture.kind", "peer-to-peer")
+// namesOf lists the architectures of which something is true.
+func namesOf(kinds []Kind, is func(Kind) bool) (names []string) {
+	for _, k := range kinds {
+		if is(k) {
+			names = append(names, k.Name)
+		}
+	}
+	return names
+}
+
+func onlyWithProvider(kinds []Kind) key.Option {
+	return key.Unless("architecture.kind", namesOf(kinds, func(k Kind) bool { return !k.Provided })...)
+}
+
+func oneOfKinds(kinds []Kind) key.Kind[Kind] {
+	names := namesOf(kinds, func(Kind) bool { return true })
+	words := key.OneOf(names...)
+	return key.Kind[Kind]{
+		Shape: words.Shape,
+		Parse: func(r key.Raw, w key.World) (Kind, error) {
+			name, err := words.Parse(r, w)
+			if err != nil {
+				return Kind{}, err
+			}
+			return kinds[slices.Index(names, name)], nil
+		},
+		Format: func(k Kind) string { return words.Format(k.Name) },
+		Label:  func(k Kind) key.Raw { return k.Name },
+	}
+}
 
 func architectureKeys(kinds []Kind, transports []Transport) []Row {
+	withProvider := onlyWithProvider(kinds)
+	multicasting := strings.Join(namesOf(kinds, func(k Kind) bool { return k.Transport == IPMulticast }), " and ")
 	return []Row{
-		choice("architecture.kind", PeerToPeer, key.OneOf(kinds...),
+		choice("architecture.kind", first(kinds), oneOfKinds(kinds),
 			func(c *Config) *Kind { return &c.Architecture.Kind },
 			"Who carries a group's updates."),
 		choice("architecture.input", Local, key.OneOf(Local, Central, Distributed),
 			func(c *Config) *Input { return &c.Architecture.Input },
-			"Where input becomes state: at the player, at the server (client-server) or at every peer (peer-to-peer)."),
+			"Where input becomes state: at the player, at a game server or at every peer."),
 		choice("architecture.transport", "", key.OneOf(append([]Transport{""}, transports...)...),
 			func(c *Config) *Transport { return &c.Architecture.Transport },
-			"The default is multicast for peer-to-peer, and unicast otherwise."),
+			"The default is multicast for "+multicasting+", and unicast otherwise."),
 		choice("architecture.server", Centre, routerOrCentre(), func(c *Config) *int { return &c.Architecture.Server },
 			"Where the game server or the control server is. By default, placement decides for the first, "+
 				"and the second is at the centre.", withProvider),
@@ -55,8 +87,8 @@ func architectureKeys(kinds []Kind, transports []Transport) []Row {
 	}
 }
 
-func costKeys() []Row {
-	price := key.Number(0, 1e6)
+func costKeys(kinds []Kind) []Row {
+	price, withProvider := key.Number(0, 1e6), onlyWithProvider(kinds)
 	return []Row{
 		condition("cost.alpha", 1, price, func(c *Config) *float64 { return &c.Cost.Alpha },
 			"The fixed price of a discovery message in Zou et al. Only `model.*` uses it."),
@@ -77,8 +109,8 @@ func costKeys() []Row {
 	}
 }
 
-func netcodeKeys() []Row {
-	servers := key.When("architecture.kind", "client-server")
+func netcodeKeys(kinds []Kind) []Row {
+	servers := key.When("architecture.kind", namesOf(kinds, func(k Kind) bool { return k.Served })...)
 	return []Row{
 		choice("netcode.budget", 0, key.OrZero(key.Rate()), func(c *Config) *float64 { return &c.Netcode.Budget },
 			"The most that states and events to one client may take, IP headers included; 0 is no limit.", servers),

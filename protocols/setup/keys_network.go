@@ -75,6 +75,8 @@ func networkKeys() []Row {
 			"The same for a router.", everyRun),
 		condition("faults.repair", 10*time.Second, key.Duration(time.Millisecond, year),
 			func(c *Config) *time.Duration { return &c.RandomFaults.Repair },
-			"The mean time that a random failure lasts.", everyRun),
+			"The mean time that a random failure lasts.", everyRun, withRandomFaults),
 	}
 }
+
+var withRandomFaults = key.Either(key.Unless("faults.link_uptime", "0s"), key.Unless("faults.router_uptime", "0s"))

@@ -126,10 +126,3 @@ func TestKeysAcceptTheirDefaultsAndOfferNoRecordedModel(t *testing.T) {
 		t.Errorf("the models to choose from are %s", models)
 	}
 }
-
-func TestRouteExchangeHasTheTimersOfTheDraft(t *testing.T) {
-	const s = time.Second
-	if got := Default().DVMRP; got != (DVMRP{10 * s, 35 * s, 60 * s, 5 * s, 140 * s, 120 * s}) {
-		t.Errorf("got %+v", got)
-	}
-}

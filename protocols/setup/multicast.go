@@ -41,15 +41,5 @@ type IGMP struct {
 	FastLeave            bool
 }
 
-// DVMRP holds the timers of the route exchange of draft-ietf-idmr-dvmrp-v3-11. Each is at least 100 ms.
-type DVMRP struct {
-	ProbeInterval    time.Duration
-	NeighbourTimeout time.Duration
-	ReportInterval   time.Duration
-	FlashInterval    time.Duration
-	RouteExpiry      time.Duration
-	HoldDown         time.Duration
-}
-
 // Centre stands for the router at the centre of the graph.
 const Centre = -1

@@ -70,8 +70,8 @@ var variants = map[string]variant{
 	"pim-ssm":       {func(c *setup.Config) { c.Multicast.Protocol, c.Grouping.Strategy = "pim-ssm", setup.Entity }, "pim.join_prunes igmp.reports"},
 	"ideal":         {func(c *setup.Config) { c.Multicast.Protocol = "ideal"; faulty(c) }, "drops.outage missed.outage"},
 	"peers":         {func(c *setup.Config) { c.Architecture.Transport = setup.Unicast }, "session.joins"},
-	"client-server": {func(c *setup.Config) { c.Architecture.Kind = setup.ClientServer }, "delivery.relevant"},
-	"federated":     {func(c *setup.Config) { c.Architecture.Kind = setup.Federated; lossy(c) }, "session.joins"},
+	"client-server": {func(c *setup.Config) { c.Architecture.Kind = setuptest.ClientServer }, "delivery.relevant"},
+	"federated":     {func(c *setup.Config) { c.Architecture.Kind = setuptest.Federated; lossy(c) }, "session.joins"},
 }
 
 // traceRun returns the run's outcome, and the path of its traces without the extension.

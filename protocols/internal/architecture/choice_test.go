@@ -13,11 +13,12 @@ import (
 	"graftsim/protocols/internal/node"
 	"graftsim/protocols/internal/routing"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology"
 )
 
 func TestKindsAndTransportsAreListedOnceEach(t *testing.T) {
-	if got := Kinds(); !slices.Equal(got, []setup.Kind{setup.PeerToPeer, setup.ClientServer, setup.Federated}) {
+	if got := Kinds(); !slices.Equal(got, []setup.Kind{setuptest.PeerToPeer, setuptest.ClientServer, setuptest.Federated}) {
 		t.Errorf("the kinds are %v", got)
 	}
 	got := Transports()
@@ -34,8 +35,8 @@ func TestKindsAndTransportsAreListedOnceEach(t *testing.T) {
 }
 
 func TestARefusalNamesTheTransportsOfTheKind(t *testing.T) {
-	c := setup.Default()
-	c.Architecture.Kind, c.Architecture.Transport = setup.ClientServer, "post"
+	c := setuptest.Default()
+	c.Architecture.Kind, c.Architecture.Transport = setuptest.ClientServer, "post"
 	if err := Check(&c); !strings.Contains(fmt.Sprint(err), `goes over ["unicast"], and not over "post"`) {
 		t.Errorf("got %v", err)
 	}
@@ -45,7 +46,7 @@ func TestARefusalNamesTheTransportsOfTheKind(t *testing.T) {
 }
 
 func TestTheRunsOwnArchitectureIsAsked(t *testing.T) {
-	c, before := setup.Default(), List
+	c, before := setuptest.Default(), List
 	t.Cleanup(func() { List = before })
 	a := &hosts.Architecture{Kind: c.Architecture.Kind, Transports: []setup.Transport{c.Architecture.TransportUsed()}}
 	List = []*hosts.Architecture{a}
@@ -62,17 +63,21 @@ func TestTheRunsOwnArchitectureIsAsked(t *testing.T) {
 }
 
 func TestRepairTakesLongerWhereRoutesAreLearned(t *testing.T) {
-	c := setup.Default()
+	c := setuptest.Default()
 	c.Multicast.DetectionDelay, c.Architecture.SessionRetry = 3*time.Second, 2*time.Second
+	if got := repairTime(&c); got != 46*time.Second {
+		t.Errorf("without faults, got %v", got)
+	}
+	c.RandomFaults.LinkUptime = time.Hour
 	converged := repairTime(&c)
 	c.Multicast.Routing = setup.DistanceVector
-	if learned := repairTime(&c); converged != 49*time.Second || learned != converged+routing.SettleTime(&c.DVMRP) {
+	if learned := repairTime(&c); converged != 49*time.Second || learned != converged+routing.TimersOf(c.Values).SettleTime() {
 		t.Errorf("got %v and %v", converged, learned)
 	}
 }
 
 func TestARoutesDelayIsThatOfItsLinks(t *testing.T) {
-	c := setup.Default()
+	c := setuptest.Default()
 	c.Network = &topology.Network{Routers: make([]topology.Router, 4), Links: []topology.Link{
 		{B: 1, Delay: 3000, Bandwidth: 1e9}, {A: 1, B: 2, Delay: 4000, Bandwidth: 1e9},
 	}}

@@ -58,9 +58,12 @@ func Start(n *network.Network, scheme *grouping.Scheme) *System {
 
 // repairTime is long enough for routes to be mended after the last fault, and for a message to be repeated then.
 func repairTime(c *setup.Config) time.Duration {
-	d := c.Multicast.DetectionDelay + 8*c.Architecture.SessionRetry + 30*time.Second
+	d := 8*c.Architecture.SessionRetry + 30*time.Second
+	if c.HasFaults() {
+		d += c.Multicast.DetectionDelay
+	}
 	if c.Multicast.Routing == setup.DistanceVector {
-		d += routing.SettleTime(&c.DVMRP)
+		d += routing.TimersOf(c.Values).SettleTime()
 	}
 	return d
 }

@@ -49,7 +49,7 @@ func TestThePlayersLoadIsSummedAndItsPeaksAreShares(t *testing.T) {
 
 func TestAServerIsBilledForWhatItsPlayersSendAndGet(t *testing.T) {
 	out := play(t, func(c *setup.Config) {
-		c.Architecture.Kind, c.Architecture.Server, c.Architecture.ServerCPU = setup.ClientServer, 1, time.Millisecond
+		c.Architecture.Kind, c.Architecture.Server, c.Architecture.ServerCPU = setuptest.ClientServer, 1, time.Millisecond
 		c.Game.NPCs = 2
 	})
 	if len(out.Servers) != 1 || out.Servers[0].Router != 1 || out.Servers[0].Load != out.Provider {

@@ -133,9 +133,9 @@ func checkSizes(c Run) error {
 func checkGame(c Run) error {
 	a, g := &c.Architecture, &c.Game
 	switch placed := len(c.Hosts.Placed); {
-	case c.Script != nil && (a.Kind != setup.PeerToPeer || a.TransportUsed() != setup.IPMulticast):
-		return errors.New("architecture: a script's hosts join and send to IP multicast groups, so it runs only as " +
-			"peer-to-peer over multicast")
+	case c.Script != nil && (a.Kind.Provided || a.TransportUsed() != setup.IPMulticast):
+		return errors.New("architecture: a script's hosts join and send to IP multicast groups, so it runs only " +
+			"among peers, over multicast")
 	case c.Script != nil:
 	case placed > 0 && placed < g.Players:
 		return fmt.Errorf("game.players: there are %d, but hosts.file has only %d hosts", g.Players, placed)
@@ -152,16 +152,10 @@ func checkGame(c Run) error {
 }
 
 func checkTimers(c Run) error {
-	switch v := &c.DVMRP; {
-	case c.IGMP.ResponseInterval >= c.IGMP.QueryInterval:
+	if c.IGMP.ResponseInterval >= c.IGMP.QueryInterval {
 		return errors.New("igmp.query_response_interval: must be less than igmp.query_interval (RFC 2236 §8.3)")
-	case v.NeighbourTimeout <= v.ProbeInterval:
-		return errors.New("dvmrp.neighbour_timeout: must be more than dvmrp.probe_interval, or neighbours time out " +
-			"between probes")
-	case v.RouteExpiry <= v.ReportInterval:
-		return errors.New("dvmrp.route_expiry: must be more than dvmrp.report_interval, or routes expire between reports")
 	}
-	return nil
+	return routing.TimersOf(c.Values).Check()
 }
 
 func checkRouting(c Run) error {

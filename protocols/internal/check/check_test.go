@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"graftsim/protocols/internal/routing"
 	"graftsim/protocols/setup"
 	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology"
@@ -63,10 +64,10 @@ func TestEachLimitIsAllowedAndWhatIsBeyondItIsRefused(t *testing.T) {
 			c.IGMP.ResponseInterval = c.IGMP.QueryInterval + time.Duration(by-1)
 		}},
 		{"dvmrp.neighbour_", func(c *Run, by int) {
-			c.DVMRP.ProbeInterval = c.DVMRP.NeighbourTimeout + time.Duration(by-1)
+			routing.ProbeInterval.Set(&c.Values, routing.NeighbourTimeout.Default()+time.Duration(by-1))
 		}},
 		{"dvmrp.route_expiry:", func(c *Run, by int) {
-			c.DVMRP.ReportInterval = c.DVMRP.RouteExpiry + time.Duration(by-1)
+			routing.ReportInterval.Set(&c.Values, routing.RouteExpiry.Default()+time.Duration(by-1))
 		}},
 		{"multicast.routing: the map is", func(c *Run, by int) { c.LearnsRoutes, c.Network = true, chain(31+2*by) }},
 		{"multicast.routing: route exchange", func(c *Run, by int) { c.LearnsRoutes, c.Network = by > 0, chain(2001) }},

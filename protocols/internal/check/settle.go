@@ -1,16 +1,10 @@
 package check
 
 import (
-	"errors"
 	"slices"
 
 	"graftsim/protocols/internal/routing"
 )
-
-// ErrUnsettled is the error of a run whose routers never finish learning their routes.
-var ErrUnsettled = errors.New("multicast.routing: distance-vector routes do not settle: links or routers are " +
-	"too slow for the dvmrp timers; " +
-	"lower routers.control_delay, or raise dvmrp.probe_interval, dvmrp.report_interval and their timeouts")
 
 // maxRehearsal is the most routing messages that are rehearsed.
 const maxRehearsal = 20e6
@@ -21,7 +15,7 @@ func Settling(c Run, rehearse func() error) error {
 	if !c.LearnsRoutes {
 		return nil
 	}
-	v, hosts := &c.DVMRP, c.Game.Players
+	v, hosts := routing.TimersOf(c.Values), c.Game.Players
 	if c.Script != nil {
 		hosts = len(c.Script.Hosts)
 	}
@@ -38,17 +32,17 @@ func Settling(c Run, rehearse func() error) error {
 		degree[l.A]++
 		degree[l.B]++
 		worst = max(worst, strain(probeBits/l.Bandwidth, reportBits/l.Bandwidth),
-			l.Delay.Seconds()/routing.Round(v).Seconds())
+			l.Delay.Seconds()/v.Round().Seconds())
 	}
 	processing := slices.Max(degree) * c.Routers.ControlDelay.Seconds()
 	if worst = max(worst, strain(processing, processing)); worst < 0.25 {
 		return nil
 	}
-	seconds := routing.MaxRounds * routing.Round(v).Seconds()
+	seconds := routing.MaxRounds * v.Round().Seconds()
 	eachSecond := 1/v.ProbeInterval.Seconds() + reports/v.ReportInterval.Seconds()
 	if 2*float64(len(c.Network.Links))*seconds*eachSecond > maxRehearsal {
 		if processing > v.ProbeInterval.Seconds() { // the probes alone come faster than a router can take them
-			return ErrUnsettled
+			return routing.ErrUnsettled
 		}
 		return nil
 	}

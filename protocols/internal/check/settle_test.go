@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"graftsim/protocols/internal/routing"
+	"graftsim/protocols/key"
 	"graftsim/protocols/setup"
 )
 
@@ -26,22 +28,31 @@ func TestRoutesAreRehearsedOnlyUnderStrain(t *testing.T) {
 		{nil, func(c *Run) { c.Routers.ControlDelay = 624 * ms }}, // for each of two neighbours
 		{rehearsed, func(c *Run) { c.Routers.ControlDelay = 626 * ms }},
 		// Four messages of two neighbours must fit a quarter of 2 s of slack.
-		{nil, func(c *Run) { c.DVMRP.NeighbourTimeout, c.Routers.ControlDelay = 12*time.Second, 62*ms }},
-		{rehearsed, func(c *Run) { c.DVMRP.NeighbourTimeout, c.Routers.ControlDelay = 12*time.Second, 63*ms }},
-		{rehearsed, func(c *Run) { c.DVMRP.RouteExpiry, c.Routers.ControlDelay = 32*time.Second, 63*ms }},
+		{nil, slow(routing.NeighbourTimeout, 12*time.Second, 62*ms)},
+		{rehearsed, slow(routing.NeighbourTimeout, 12*time.Second, 63*ms)},
+		{rehearsed, slow(routing.RouteExpiry, 32*time.Second, 63*ms)},
 		// 64 rounds of 3,400 routers are 18.3 million messages, and of 3,900 they are 23.8 million: too many.
 		{rehearsed, func(c *Run) { c.Network, c.Routers.ControlDelay = chain(3400), 6*time.Second }},
-		{ErrUnsettled, func(c *Run) { c.Network, c.Routers.ControlDelay = chain(3900), 6*time.Second }},
+		{routing.ErrUnsettled, func(c *Run) { c.Network, c.Routers.ControlDelay = chain(3900), 6*time.Second }},
 		{nil, func(c *Run) { c.Network, c.Routers.ControlDelay = chain(3900), 5*time.Second }},
 	} {
 		c := plainRun()
 		c.LearnsRoutes, c.Game.Players, c.Routers.ControlDelay = true, 268, 0
-		c.DVMRP.ProbeInterval, c.DVMRP.ReportInterval = 10*time.Second, 30*time.Second
-		c.DVMRP.FlashInterval = time.Second
-		c.DVMRP.NeighbourTimeout, c.DVMRP.RouteExpiry = time.Hour, time.Hour
+		routing.ProbeInterval.Set(&c.Values, 10*time.Second)
+		routing.ReportInterval.Set(&c.Values, 30*time.Second)
+		routing.FlashInterval.Set(&c.Values, time.Second)
+		routing.NeighbourTimeout.Set(&c.Values, time.Hour)
+		routing.RouteExpiry.Set(&c.Values, time.Hour)
 		row.set(&c)
 		if err := Settling(c, func() error { return rehearsed }); !errors.Is(err, row.want) {
 			t.Errorf("case %d: got %v, want %v", i, err, row.want)
 		}
+	}
+}
+
+func slow(timeout key.Key[time.Duration], after, controlDelay time.Duration) func(*Run) {
+	return func(c *Run) {
+		timeout.Set(&c.Values, after)
+		c.Routers.ControlDelay = controlDelay
 	}
 }

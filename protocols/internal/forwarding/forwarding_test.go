@@ -14,6 +14,7 @@ import (
 	"graftsim/protocols/key"
 	"graftsim/protocols/router"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology"
 )
 
@@ -56,7 +57,7 @@ type fixture struct {
 }
 
 func newFixture(t *testing.T, verify bool) *fixture {
-	c, f := setup.Default(), &fixture{net: nodetest.NewRouter(t)}
+	c, f := setuptest.Default(), &fixture{net: nodetest.NewRouter(t)}
 	c.Verify = verify
 	start := func(r router.Router, table router.Table) router.Agent {
 		f.puppet = &puppet{Router: r, Table: table, out: []node.Port{2, 1, 0, 2}}

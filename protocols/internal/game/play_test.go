@@ -128,7 +128,7 @@ func TestASlowClassTakesTurnsAndOneAtThePlayersRateDoesNot(t *testing.T) {
 			50, 50, 150, 150, 250, 250, 350, 350, 450, 450, 550, 550),
 	} {
 		_, d := play(t, func(c *setup.Config) {
-			c.Architecture.Kind = setup.ClientServer
+			c.Architecture.Kind = setuptest.ClientServer
 			c.Game.Entities = []setup.EntityClass{{Name: "crate", Count: 2, Rate: rate, Bytes: 20, Priority: 1}}
 		})
 		if got := d.times(event.Update, d.Nodes[len(d.Nodes)-1].Name); !slices.Equal(got, want) {

@@ -11,13 +11,14 @@ import (
 	"graftsim/engine"
 	"graftsim/protocols/internal/node"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology/arena"
 )
 
 const ms = time.Millisecond
 
 func gameOf(players int) *setup.Config {
-	c := setup.Default()
+	c := setuptest.Default()
 	c.Game.Players = players
 	return &c
 }

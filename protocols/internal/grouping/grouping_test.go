@@ -11,6 +11,7 @@ import (
 	"graftsim/protocols/internal/node"
 	"graftsim/protocols/internal/nodetest"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/protocols/strategy"
 	"graftsim/topology/arena"
 )
@@ -48,7 +49,7 @@ func (m *machine) want(said string) {
 
 // start returns the first of four players who see 0.1 on a grid of 4, whose cells are 0 to 15.
 func start(t *testing.T, name setup.Strategy, set func(*setup.Config)) (*Player, *machine) {
-	c := setup.Default()
+	c := setuptest.Default()
 	c.Game.Players, c.Grouping.Strategy, c.Grouping.Grid = 4, name, 4
 	if set != nil {
 		set(&c)

@@ -9,12 +9,13 @@ import (
 	"time"
 
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/protocols/strategy"
 )
 
 // adding is a game of 95 players, so each of the 47 others in a rehearsal stands for two.
 func adding(s strategy.Strategy) *setup.Config {
-	c := setup.Default()
+	c := setuptest.Default()
 	c.Game.Players, c.Game.Step, c.Grouping.Strategy = 95, time.Second, "added"
 	c.AddedStrategy = func(strategy.Game) (strategy.Strategy, error) { return s, nil }
 	return &c
@@ -36,7 +37,7 @@ func TestARehearsalScalesUpWhatSettledPlayersDo(t *testing.T) {
 }
 
 func TestARehearsalCountsPlayersOwnGroupsForAllThePlayers(t *testing.T) {
-	c := setup.Default()
+	c := setuptest.Default()
 	c.Game.Players, c.Grouping.Strategy, c.Grouping.Grid, c.Grouping.Margin = 95, setup.Entity, 1, 2
 	for _, phase := range []setup.Phase{c.Game.Phase, setup.Lockstep} {
 		c.Game.Phase = phase
@@ -85,7 +86,7 @@ func TestCheckRefusesAStrategyThatCannotRun(t *testing.T) {
 	sound := strategy.Strategy{Groups: 7, Login: roam}
 	served, builtIn, unknown, failing := adding(strategy.Strategy{Groups: 1, LoginReader: reader}),
 		adding(sound), adding(sound), adding(sound)
-	served.Architecture.Kind, builtIn.Grouping.Strategy, unknown.AddedStrategy = setup.ClientServer, setup.Cell, nil
+	served.Architecture.Kind, builtIn.Grouping.Strategy, unknown.AddedStrategy = setuptest.ClientServer, setup.Cell, nil
 	failing.AddedStrategy = func(strategy.Game) (strategy.Strategy, error) { return sound, errors.New("too dark") }
 	for want, c := range map[string]*setup.Config{
 		"<nil>": adding(sound), "under client-server": served, "is built in": builtIn, "there is no": unknown,

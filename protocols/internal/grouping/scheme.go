@@ -40,7 +40,7 @@ func newRules(c *setup.Config, players int, maxVision float64) *Rules {
 	r := &Rules{
 		Grouping: c.Grouping, Seed: engine.Seed{Value: c.Seed, Replication: c.Replication},
 		Players: players, MaxVision: maxVision, StepTime: c.Game.Step, Tiling: TilingOf(c.Grouping),
-		Lockstep: c.Game.Phase == setup.Lockstep && c.Architecture.Kind != setup.ClientServer,
+		Lockstep: c.Game.Phase == setup.Lockstep && !c.Architecture.Kind.Served,
 	}
 	if r.Tiling == nil {
 		r.FarEvery = 1
@@ -74,8 +74,9 @@ func (r *Rules) added(c *setup.Config) (strategy.Strategy, error) {
 		err = errors.New("it has no Login")
 	case s.Login != nil && s.LoginReader != nil:
 		err = errors.New("it has both Login and LoginReader")
-	case s.LoginReader != nil && c.Architecture.Kind == setup.ClientServer:
-		err = errors.New("its players send each other messages, but under client-server the server does their grouping")
+	case s.LoginReader != nil && c.Architecture.Kind.Served:
+		err = fmt.Errorf("its players send each other messages, but under %s the server does their grouping",
+			c.Architecture.Kind)
 	case s.Groups < 0 || s.Groups == 0 && !s.OwnGroups || s.Groups > maxAddedGroups:
 		err = fmt.Errorf("it has %d groups, and may have 1 to %d", s.Groups, maxAddedGroups)
 	}

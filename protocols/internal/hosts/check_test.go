@@ -8,10 +8,11 @@ import (
 	"graftsim/protocols/internal/hosts"
 	"graftsim/protocols/internal/hosts/hoststest"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 )
 
 func TestOnlyDeadReckoningAmongRandomGroupsIsRefused(t *testing.T) {
-	c := hoststest.Config(setup.PeerToPeer, 2)
+	c := hoststest.Config(setuptest.PeerToPeer, 2)
 	c.Grouping.Strategy = setup.Random
 	without := hosts.Check(c)
 	c.Netcode.DeadReckoning = 0.1
@@ -35,7 +36,7 @@ func TestSettingsThatDoLessThanTheySeemToAreNamed(t *testing.T) {
 		{regions: 1, locality: 0.5, want: []string{"hosts.locality"}},
 		{reckoning: 0.1, farEvery: 2, jumps: true, want: []string{"players jump", "grouping.far_every"}},
 	} {
-		c := hoststest.Config(setup.PeerToPeer, 2)
+		c := hoststest.Config(setuptest.PeerToPeer, 2)
 		c.Hosts.Regions, c.Hosts.Placed = make([]setup.RegionShare, test.regions), make([]setup.Host, test.placed)
 		c.Hosts.Locality, c.Netcode.DeadReckoning = test.locality, test.reckoning
 		c.Grouping.FarEvery, c.Game.Continuous = test.farEvery, !test.jumps

@@ -12,6 +12,7 @@ import (
 	"graftsim/protocols/internal/node"
 	"graftsim/protocols/measure"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology/arena"
 )
 
@@ -32,7 +33,7 @@ func (note) Envelope(*setup.Config) hosts.Envelope {
 
 // start has three players, two servers at one site and a third at another.
 func start(t *testing.T, change func(*setup.Config)) *hoststest.World {
-	c := hoststest.Config(setup.PeerToPeer, 3)
+	c := hoststest.Config(setuptest.PeerToPeer, 3)
 	if change != nil {
 		change(c)
 	}

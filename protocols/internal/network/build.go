@@ -86,7 +86,7 @@ func (n *Network) connect(r *Router, lans []*LAN, seeds *rand.Rand) {
 		p.far = observe.Place{Router: l.Neighbour, Port: l.Peer}
 		p.farGate = n.routers[l.Neighbour].ports[l.Peer].gate + overLink
 		p.incoming = newLoss(link.Loss, 0, seeds)
-		p.impaired = n.hasFaults() || link.Loss > 0
+		p.impaired = n.Config.HasFaults() || link.Loss > 0
 	}
 	for i, l := range lans {
 		l.router, l.port = r, r.links+node.Port(i)
@@ -94,7 +94,7 @@ func (n *Network) connect(r *Router, lans []*LAN, seeds *rand.Rand) {
 		p.wire, p.delay, p.segment, p.medium = newWire(l.line.Down), l.line.Delay, l.segment, observe.OnLAN
 		p.lan, p.farGate = l, p.gate+fromRouter
 		p.incoming = newLoss(l.line.Loss, l.line.Burst, seeds)
-		p.impaired = n.hasFaults() || l.line.Loss > 0
+		p.impaired = n.Config.HasFaults() || l.line.Loss > 0
 		l.downward = newLoss(l.line.Loss, l.line.Burst, seeds)
 		l.random = rand.New(rand.NewPCG(seeds.Uint64(), seeds.Uint64()))
 	}

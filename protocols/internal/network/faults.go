@@ -19,11 +19,6 @@ type faults struct {
 // Freeze ends loss, by full queues too, and leaves all faults as they are, so that the protocols can settle.
 func (n *Network) Freeze() { n.lossless, n.frozen = true, true }
 
-func (n *Network) hasFaults() bool {
-	c := n.Config
-	return len(c.Faults) > 0 || c.RandomFaults.LinkUptime > 0 || c.RandomFaults.RouterUptime > 0
-}
-
 func (n *Network) scheduleFaults() {
 	c, zero := n.Config, n.Observer.Zero
 	for _, f := range c.Faults {

@@ -90,7 +90,7 @@ func New(c *setup.Config, o Options) *Network {
 		Routes: routing.NewConverged(c.Network, o.Metric), lossless: true, uncached: o.Uncached,
 	}
 	units, window := partition(c.Network, n.Routes.Links, o.OneUnit)
-	n.detailed = c.Verify || o.Sink != nil || o.LearnsRoutes || n.hasFaults()
+	n.detailed = c.Verify || o.Sink != nil || o.LearnsRoutes || c.HasFaults()
 	n.kernel = engine.New(model{n}, n.build(o, units), window, min(o.Lanes, maxLanes), o.Threading)
 	n.sweep = n.sweepLane
 	var positions []*observe.Position

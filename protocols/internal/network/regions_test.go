@@ -6,11 +6,12 @@ import (
 	"testing"
 
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology"
 )
 
 func threeRegions() *setup.Config {
-	c := setup.Default()
+	c := setuptest.Default()
 	c.Network = &topology.Network{Routers: []topology.Router{
 		{Name: "Oslo", Region: "Europe"}, {Name: "Rome", Region: "Europe"}, {Name: "Seoul", Region: "Asia"},
 		{Name: "Lima"},

@@ -109,7 +109,7 @@ func (r *Router) publishForwarding(lan node.Port, g node.Group) {
 
 // Standby lists the relays to which a tunnel may move. Without faults none ever needs to.
 func (n *Network) Standby() []node.RouterID {
-	if n.tunnelKind == nil || !n.hasFaults() {
+	if n.tunnelKind == nil || !n.Config.HasFaults() {
 		return nil
 	}
 	return n.tunnelKind.Relays

@@ -102,7 +102,7 @@ func newBeliefs(c *setup.Config) (b beliefs) {
 		}
 		b.npcs = append(b.npcs, slices.Repeat([]pace{{slack, class.Speed == 0}}, class.Count)...)
 	}
-	n, served := &c.Netcode, c.Architecture.Kind == setup.ClientServer
+	n, served := &c.Netcode, c.Architecture.Kind.Served
 	if served && (n.DeadReckoning > 0 || n.Budget > 0 || n.DeltaBytes > 0) {
 		b.withheldAt = make([]flat.Map[node.HostID, time.Duration], g.Players)
 	}

@@ -108,8 +108,8 @@ func TestNetcodeThatWithholdsLengthensTheMemory(t *testing.T) {
 		config := setuptest.Plain()
 		config.Game.Step, config.Netcode = time.Second, c.netcode
 		config.Netcode.Heartbeat = 3 * time.Second
-		if config.Architecture.Kind = ""; c.served {
-			config.Architecture.Kind = setup.ClientServer
+		if c.served {
+			config.Architecture.Kind = setuptest.ClientServer
 		}
 		if b := newBeliefs(&config); b.memory != time.Duration(c.seconds)*time.Second ||
 			(b.withheldAt != nil) != c.notes {

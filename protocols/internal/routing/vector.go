@@ -7,7 +7,6 @@ import (
 	"graftsim/protocols/event"
 	"graftsim/protocols/internal/flat"
 	"graftsim/protocols/internal/node"
-	"graftsim/protocols/setup"
 )
 
 // The distance-vector protocol is DVMRP's own. Section numbers refer to draft-ietf-idmr-dvmrp-v3-11.
@@ -32,7 +31,7 @@ func VectorMessages() []event.Message { return []event.Message{probeMessage, rep
 // have the same route, so it holds one route for each router, and reports name each network.
 type Vector struct {
 	net        node.Router
-	config     *setup.DVMRP
+	config     *Timers
 	networks   [][]int32   // by router: the segments of its LANs
 	neighbours []neighbour // by port
 	routes     []route     // by root
@@ -54,7 +53,7 @@ type route struct {
 }
 
 // StartVector makes a router learn its routes. Its links have these metrics, by port.
-func StartVector(r node.Router, c *setup.DVMRP, metrics []uint8, networks [][]int32) *Vector {
+func StartVector(r node.Router, c *Timers, metrics []uint8, networks [][]int32) *Vector {
 	v := &Vector{net: r, config: c, networks: networks, neighbours: make([]neighbour, r.Links()),
 		routes: make([]route, len(networks))}
 	v.flash.Owner, v.ageing.Owner = node.OnExpiry(v.sendFlash), node.OnExpiry(v.age)
@@ -69,19 +68,6 @@ func StartVector(r node.Router, c *setup.DVMRP, metrics []uint8, networks [][]in
 			func(why node.Cause) { v.reportAll(port, why) })
 	}
 	return v
-}
-
-// Round is long enough for every neighbour to be heard and every route to be reported.
-func Round(c *setup.DVMRP) time.Duration {
-	return (c.ReportInterval + c.ProbeInterval + c.FlashInterval).Truncate(time.Second) + time.Second
-}
-
-// MaxRounds is how many rounds routes may take to settle.
-const MaxRounds = 2 * infinity
-
-// SettleTime is how long after the last loss or fault routes may still be wrong.
-func SettleTime(c *setup.DVMRP) time.Duration {
-	return c.NeighbourTimeout + c.RouteExpiry + 3*c.HoldDown + 3*c.ReportInterval + 2*MaxMetric*c.FlashInterval
 }
 
 // ChangedAt is when a route or a dependent last changed.

@@ -8,7 +8,7 @@ import (
 	"graftsim/protocols/event"
 	"graftsim/protocols/internal/node"
 	"graftsim/protocols/internal/nodetest"
-	"graftsim/protocols/setup/setuptest"
+	"graftsim/protocols/key"
 )
 
 // vectorFixture is router 1, whose links have the metrics 1, 1 and 3. The times are the draft's defaults.
@@ -20,9 +20,9 @@ type vectorFixture struct {
 
 // newVectorFixture has neighbours on the first so many ports, and no periodic reports.
 func newVectorFixture(t *testing.T, neighbours int) *vectorFixture {
-	c, net := setuptest.Plain(), nodetest.NewRouter(t)
-	c.DVMRP.ReportInterval, net.Ignored = 100_000*time.Hour, []event.Message{probeMessage}
-	f := &vectorFixture{Router: net, vector: StartVector(net, &c.DVMRP, []uint8{1, 1, 3}, make([][]int32, nodetest.Routers))}
+	c, net := TimersOf(key.Values{}), nodetest.NewRouter(t)
+	c.ReportInterval, net.Ignored = 100_000*time.Hour, []event.Message{probeMessage}
+	f := &vectorFixture{Router: net, vector: StartVector(net, c, []uint8{1, 1, 3}, make([][]int32, nodetest.Routers))}
 	copy(f.generations[:neighbours], []uint32{1, 1, 1})
 	node.Every(net, 0, 10*time.Second, func(node.Cause) {
 		for port, generation := range f.generations {
@@ -162,5 +162,13 @@ func TestARestartForgetsRoutesAndNeighboursAndBeginsAGeneration(t *testing.T) {
 	f.vector.LinkChanged(0, true, node.Cause{})
 	if got := f.Expect("port0 dvmrp.probe 32B")[0].Generation; got != before+2 {
 		t.Errorf("the generation went from %d to %d, want two more", before, got)
+	}
+}
+
+func TestRouteExchangeHasTheTimersOfTheDraft(t *testing.T) {
+	const s = time.Second
+	timers := TimersOf(key.Values{})
+	if *timers != (Timers{10 * s, 35 * s, 60 * s, 5 * s, 140 * s, 120 * s}) || timers.Round() != 76*s {
+		t.Errorf("got %+v and rounds of %v", timers, timers.Round())
 	}
 }

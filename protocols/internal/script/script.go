@@ -65,7 +65,7 @@ func New(c *setup.Config) *Replay {
 			}
 		}
 	}
-	if len(c.Faults) > 0 || c.RandomFaults.LinkUptime > 0 || c.RandomFaults.RouterUptime > 0 {
+	if c.HasFaults() {
 		r.measureGaps()
 	}
 	return r

@@ -61,7 +61,7 @@ func New(t testing.TB, p router.Protocol, values key.Values, self router.ID, lin
 		network.Links = append(network.Links, topology.Link{A: a, B: b})
 	}
 	c := setup.Default()
-	c.Network, c.Values, c.Verify = network, values, true
+	c.Network, c.Values, c.Verify, c.Architecture.Transport = network, values, true, setup.IPMulticast
 	net := &place{nodetest.NewRouter(t), self, routing.NewConverged(network, topology.Hops)}
 	protocol := forwarding.Part(p).New(node.Run{
 		Config: &c, Hosts: func() int { return Hosts }, Groups: func() int { return Groups },

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/results/internal/analysis"
 	"graftsim/results/internal/goal"
 	"graftsim/results/internal/metric"
@@ -229,14 +229,14 @@ func TestTheMeasuresSuitTheStudy(t *testing.T) {
 			v["model.cost"] = []float64{1, math.NaN()}[int(r.Number("variant"))]
 		}, "measured.alpha", bytes},
 		"a script": {"variant", func(r run, _ values) { r.Detail.Strategy = "" }, "delivery.received", bytes},
-		"reflectors": {"variant", func(r run, _ values) { r.Detail.Architecture = setup.Federated },
+		"reflectors": {"variant", func(r run, _ values) { r.Detail.Architecture = setuptest.Federated.Name },
 			"player.upload_bps", bytes},
-		"their sites": {"architecture.placement", func(r run, _ values) { r.Detail.Architecture = setup.Federated },
+		"their sites": {"architecture.placement", func(r run, _ values) { r.Detail.Architecture = setuptest.Federated.Name },
 			"latency.mean_ms", "latency.mean_ms"},
-		"servers": {"variant", func(r run, _ values) { r.Detail.Architecture = setup.ClientServer },
+		"servers": {"variant", func(r run, _ values) { r.Detail.Architecture = setuptest.ClientServer.Name },
 			metric.Bill.Name, metric.Bill.Name},
 		"without a price": {"variant", func(r run, v values) {
-			r.Detail.Architecture, v[metric.Bill.Name] = setup.ClientServer, 0
+			r.Detail.Architecture, v[metric.Bill.Name] = setuptest.ClientServer.Name, 0
 		}, "provider.egress_bps", bytes},
 	} {
 		a := analysis.Analyse(studytest.Sweep(1, func(r run) values {

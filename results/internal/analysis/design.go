@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"graftsim/protocols/setup"
 	"graftsim/results/internal/metric"
 )
 
@@ -78,7 +77,7 @@ func (d *Design) imply(s Study) {
 		}
 	}
 	keys = Without(keys, s.Keys...)
-	provided := keep(d.Variants, func(v *Variant) bool { return v.Runs[0].Detail.Architecture != setup.PeerToPeer })
+	provided := keep(d.Variants, func(v *Variant) bool { return v.Runs[0].Detail.Kind().Provided })
 	d.Implied = keep(Varying(d.Variants, keys), func(key string) bool {
 		return !needsProvider(key) || len(Varying(provided, []string{key})) > 0
 	})

@@ -25,7 +25,7 @@ func (a *Analysis) Some(is func(*detail.Detail) bool) bool {
 
 // OnServers reports whether every variant is a game with servers.
 func (a *Analysis) OnServers() bool {
-	return len(a.Variants) > 0 && !a.Some(func(d *detail.Detail) bool { return d.Architecture != setup.ClientServer })
+	return len(a.Variants) > 0 && !a.Some(func(d *detail.Detail) bool { return !d.Kind().Served })
 }
 
 func (a *Analysis) billed() bool { return Largest(metric.Bill, a.Variants) > 0 }
@@ -41,7 +41,7 @@ func (a *Analysis) followsThePaper() bool {
 // usualMetrics are the columns that suit the kind of study.
 func (a *Analysis) usualMetrics() []string {
 	beyondZou := func(d *detail.Detail) bool {
-		return d.Architecture != setup.PeerToPeer || d.Input != setup.Local || d.Strategy == setup.Random
+		return d.Kind().Provided || d.Input != setup.Local || d.Strategy == setup.Random
 	}
 	switch {
 	case !a.Some(func(d *detail.Detail) bool { return d.Strategy != "" }):

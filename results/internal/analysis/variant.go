@@ -6,6 +6,8 @@ import (
 	"strconv"
 
 	"graftsim/internal/stats"
+	"graftsim/protocols"
+	"graftsim/protocols/setup"
 	"graftsim/results/internal/goal"
 	"graftsim/results/internal/metric"
 	"graftsim/results/internal/record"
@@ -125,7 +127,7 @@ func (v *Variant) Eligible() bool { return len(v.Breaks) == 0 && !v.Excluded && 
 // isReference reports whether it cannot be deployed. The oldest folders say so only in a swept value.
 func (v *Variant) isReference() bool {
 	d := v.Runs[0].Detail
-	return d.Reference || !d.Unicast && v.Text("multicast.protocol") == "ideal"
+	return d.Reference || !d.Unicast && protocols.IsInstant(setup.Protocol(v.Text("multicast.protocol")))
 }
 
 // GroupBy gathers the variants that agree in some keys.

@@ -16,10 +16,10 @@ import (
 // Detail is that of one run. In the oldest folders only a first replication has series, distributions and link loads.
 type Detail struct {
 	Strategy     setup.Strategy `json:"strategy,omitempty"`     // empty for a script
-	Architecture setup.Kind     `json:"architecture,omitempty"` // the same
+	Architecture string         `json:"architecture,omitempty"` // the same
 	Input        setup.Input    `json:"input,omitempty"`
 	Unicast      bool           `json:"unicast,omitempty"`   // it makes no use of IP multicast
-	Reference    bool           `json:"reference,omitempty"` // it uses ideal multicast, which nobody can deploy
+	Reference    bool           `json:"reference,omitempty"` // its multicast is a bound, which nobody can deploy
 	Alpha        float64        `json:"alpha,omitempty"`
 	Beta         float64        `json:"beta,omitempty"`
 	Warmup       float64        `json:"warmup_s,omitempty"`
@@ -42,6 +42,9 @@ type Detail struct {
 	Servers       []Server `json:"servers,omitempty"`
 	NamedRegions  bool     `json:"named_regions,omitempty"` // the regions are more than routers standing for themselves
 }
+
+// Kind is the run's architecture. It is zero for a script.
+func (d *Detail) Kind() setup.Kind { return protocols.KindOf(d.Architecture) }
 
 // Savings are the ways in which a run sent less, and the rate of other changes than of position, on which they rest.
 type Savings struct {
@@ -76,7 +79,7 @@ func Of(c *setup.Config, o *measure.Outcome) Detail {
 		Regions: cohortsOf(o.Regions), AccessClasses: cohortsOf(o.AccessClasses),
 	}
 	if c.Script == nil {
-		d.Strategy, d.Architecture, d.Input = c.Grouping.Strategy, c.Architecture.Kind, c.Architecture.Input
+		d.Strategy, d.Architecture, d.Input = c.Grouping.Strategy, c.Architecture.Kind.Name, c.Architecture.Input
 		d.Alpha, d.Beta, d.Unicast = c.Cost.Alpha, c.Cost.Beta, c.Architecture.TransportUsed() != setup.IPMulticast
 		d.notePlay(c, o)
 	}

@@ -37,12 +37,12 @@ func game() *setup.Config {
 func TestOnlyAGameHasADesign(t *testing.T) {
 	c, o := game(), &measure.Outcome{Age: 3 * time.Second}
 	c.Grouping.Strategy, c.Cost.Alpha, c.Cost.Beta = setup.Entity, 0.25, 4
-	c.Architecture.Kind, c.Architecture.Input, c.Multicast.Protocol = setup.PeerToPeer, setup.Local, "dvmrp"
-	d := Detail{Strategy: setup.Entity, Architecture: setup.PeerToPeer, Input: setup.Local, Alpha: 0.25, Beta: 4,
+	c.Architecture.Kind, c.Architecture.Input, c.Multicast.Protocol = setuptest.PeerToPeer, setup.Local, "dvmrp"
+	d := Detail{Strategy: setup.Entity, Architecture: setuptest.PeerToPeer.Name, Input: setup.Local, Alpha: 0.25, Beta: 4,
 		Warmup: 2}
 	want(t, "peers", Of(c, o), d)
-	c.Architecture.Kind, o.AgeCut = setup.ClientServer, true
-	d.Architecture, d.Unicast, d.YoungAge = setup.ClientServer, true, new(3.0)
+	c.Architecture.Kind, o.AgeCut = setuptest.ClientServer, true
+	d.Architecture, d.Unicast, d.YoungAge = setuptest.ClientServer.Name, true, new(3.0)
 	want(t, "a young game on servers", Of(c, o), d)
 	c.Script, c.Network, c.Multicast.Protocol = new(setup.Script), nil, "ideal"
 	want(t, "an ideal script", Of(c, o), Detail{Warmup: 2, Reference: true})
@@ -142,7 +142,7 @@ func TestCohortsKeepTheirColumns(t *testing.T) {
 
 func TestAServerHasOnlyItsOwnLoad(t *testing.T) {
 	c := game()
-	c.Architecture.Kind, c.Network.Routers[1].Region = setup.ClientServer, "east"
+	c.Architecture.Kind, c.Network.Routers[1].Region = setuptest.ClientServer, "east"
 	s := Of(c, &measure.Outcome{Periods: 20, Provider: measure.Load{Hosts: 2, Upload: 9000}, Servers: []measure.Server{
 		{Name: "s", Router: 1, Inputs: 50, Load: measure.Load{Hosts: 1, Upload: 700, Download: 300, PeakCPU: 0.5}},
 	}}).Servers[0]

@@ -13,7 +13,7 @@ func (in Inputs) bauer() papers.Bauer {
 }
 
 func (in Inputs) tables() papers.Costs {
-	return in.bauer().Costs(papers.Form{Kind: in.Config.Architecture.Kind, Input: in.Config.Architecture.Input})
+	return in.bauer().Costs(papers.Form{Kind: in.Config.Architecture.Kind.Name, Input: in.Config.Architecture.Input})
 }
 
 // groupsAsInThePaper reports whether players join, leave and send as the formulas count.

@@ -9,6 +9,7 @@ import (
 
 	"graftsim/protocols/measure"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 )
 
 func valuesOf(named map[string]float64) []float64 {
@@ -81,7 +82,7 @@ func TestDead(t *testing.T) {
 }
 
 func TestARegionThatHearsNothingIsTheWorst(t *testing.T) {
-	c := setup.Default()
+	c := setuptest.Default()
 	o := &measure.Outcome{Regions: []measure.Cohort{{Relevant: 5}, {Relevant: 5}, {}}}
 	o.Regions[0].Latency.Add(20*time.Millisecond, 5)
 	o.Regions[1].Latency.Add(10*time.Millisecond, 5)
@@ -106,7 +107,7 @@ func TestThePapersCostIsOnlyOfThePapersStrategies(t *testing.T) {
 			g.Listen = setup.ListenHome
 		},
 	} {
-		c := setup.Default()
+		c := setuptest.Default()
 		c.Game.MessagesPerStep, c.Grouping.Strategy = 3, setup.Cell
 		in := Inputs{&c, o}
 		plain := PapersCost.Of(in)

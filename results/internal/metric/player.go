@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"graftsim/protocols/measure"
-	"graftsim/protocols/setup"
 )
 
 func (in Inputs) missed() int64 { return sum(in.Delivery.Missed[:]) }
@@ -100,7 +99,7 @@ func timeMetrics() []*Metric {
 }
 
 func (in Inputs) hasProvider() bool {
-	return in.isGame() && in.Config.Architecture.Kind != setup.PeerToPeer
+	return in.isGame() && in.Config.Architecture.Kind.Provided
 }
 
 // ofProvider marks what peers have none of. They keep a limit on it, but do not win by it unless it is the goal.

@@ -164,7 +164,7 @@ func TestLinksStateAndAge(t *testing.T) {
 
 func TestTheBillAndHowAGameFeels(t *testing.T) {
 	c, o := outcometest.MadeUp(outcometest.Network(t, 5))
-	c.Architecture.Kind, c.Duration = setup.ClientServer, 30*time.Minute
+	c.Architecture.Kind, c.Duration = setuptest.ClientServer, 30*time.Minute
 	c.Cost.EgressPerGB, c.Cost.ServerPerHour = 0.125, 1.5
 	o.Provider = measure.Load{Hosts: 2, Upload: 28e9, SiteUpload: 1e9, Download: 19e8, SiteDownload: 1e9}
 	o.Error.Add(measure.Side/500, 1)

@@ -9,17 +9,17 @@ import (
 
 // Form is an architecture with its way of processing input.
 type Form struct {
-	Kind  setup.Kind
+	Kind  string
 	Input setup.Input
 }
 
 // The five forms of section IV.
 var (
-	ServerCentral    = Form{setup.ClientServer, setup.Central}
-	ServerLocal      = Form{setup.ClientServer, setup.Local}
-	PeersLocal       = Form{setup.PeerToPeer, setup.Local}
-	PeersDistributed = Form{setup.PeerToPeer, setup.Distributed}
-	Federated        = Form{setup.Federated, setup.Local}
+	ServerCentral    = Form{"client-server", setup.Central}
+	ServerLocal      = Form{"client-server", setup.Local}
+	PeersLocal       = Form{"peer-to-peer", setup.Local}
+	PeersDistributed = Form{"peer-to-peer", setup.Distributed}
+	Federated        = Form{"federated", setup.Local}
 )
 
 // Bauer is the model of sections III and IV.

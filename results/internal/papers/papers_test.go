@@ -11,6 +11,7 @@ import (
 	"graftsim/internal/testenv"
 	"graftsim/protocols/measure"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology/arena"
 )
 
@@ -56,7 +57,7 @@ func TestMulticastSendsOnce(t *testing.T) {
 }
 
 func TestBestCountIsInsideForPeersAndLargestForAServer(t *testing.T) {
-	b := Bauer{Groups: measure.Groups{Players: 1000, Count: 16, Memberships: 2, SwitchRate: 0.05}, Cost: setup.Default().Cost}
+	b := Bauer{Groups: measure.Groups{Players: 1000, Count: 16, Memberships: 2, SwitchRate: 0.05}, Cost: setuptest.Default().Cost}
 	total := func(c Costs) float64 { return c.Total }
 	if got := b.BestCount(ServerLocal, total); got != 1000 {
 		t.Errorf("a server's best N = %d, want 1000", got)
@@ -79,7 +80,7 @@ func TestCostsAreEqualAtTheCrossings(t *testing.T) {
 
 func TestSampleMatchesTheClosedForm(t *testing.T) {
 	for _, r := range []float64{0.03, 0.2, 0.7} {
-		c := setup.Default()
+		c := setuptest.Default()
 		c.Game.Players, c.Game.Vision = 5000, arena.Constant(r)
 		counts := NewSample(&c).Dynamic(arena.Squares(1))
 		near(t, "R_ent", counts.REnt, 4999*(math.Pi*r*r-8*r*r*r/3+r*r*r*r/2), 0.02)
@@ -98,7 +99,7 @@ func TestSampleMatchesIndependentCounts(t *testing.T) {
 			x, _ := strconv.ParseFloat(field, 64) // a move of "static" is 0
 			row = append(row, x)
 		}
-		c := setup.Default()
+		c := setuptest.Default()
 		c.Game.Players, c.Game.Vision, c.Game.Movement.Move = int(row[0]), arena.Constant(row[2]), arena.Constant(row[3])
 		count := NewSample(&c).Dynamic
 		if row[3] == 0 {
@@ -112,7 +113,7 @@ func TestSampleMatchesIndependentCounts(t *testing.T) {
 }
 
 func TestBestGridsBeatTheirNeighbours(t *testing.T) {
-	c := setup.Default()
+	c := setuptest.Default()
 	sample := NewSample(&c)
 	cell, entity := sample.BestGrids(&c)
 	at := func(grid int) Zou { return NewZou(&c, sample.Dynamic(arena.Squares(grid))) }
@@ -127,7 +128,7 @@ func TestBestGridsBeatTheirNeighbours(t *testing.T) {
 // With wide vision the cost is flat around its least, so sampling noise would pick the grid.
 // The margin of cells costs about 4400/grid here, and joins and leaves 0.00437·grid².
 func TestBestGridIsNotPickedByNoise(t *testing.T) {
-	c := setup.Default()
+	c := setuptest.Default()
 	c.Game.Vision, c.Game.Movement.Move = arena.Constant(0.5), arena.Constant(0.005)
 	cell, _ := NewSample(&c).BestGrids(&c)
 	near(t, "the best grid", float64(cell), math.Cbrt(4400/(2*0.00437)), 0.12)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"graftsim/protocols/setup"
 	"graftsim/results/internal/analysis"
 	"graftsim/results/internal/detail"
 	"graftsim/results/internal/format"
@@ -39,10 +38,8 @@ func (r *Report) whyInert(key string) string {
 		return "no run sent any " + section + " message"
 	case section == "multicast" && !r.Some(func(d *detail.Detail) bool { return !d.Unicast }):
 		return "no run uses IP multicast"
-	case section == "architecture" && !r.Some(func(d *detail.Detail) bool {
-		return d.Architecture != setup.PeerToPeer
-	}):
-		return "every run is peer-to-peer, which did not use it"
+	case section == "architecture" && strategy != "" && !r.Some(func(d *detail.Detail) bool { return d.Kind().Provided }):
+		return "every run is " + format.Printable(r.Runs[0].Detail.Architecture) + ", which did not use it"
 	case section == "grouping" && strategy != "" && !r.Some(func(d *detail.Detail) bool {
 		return d.Strategy != strategy
 	}):

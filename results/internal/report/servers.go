@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"graftsim/protocols/setup"
 	"graftsim/results/internal/analysis"
 	"graftsim/results/internal/detail"
 	"graftsim/results/internal/format"
@@ -24,7 +23,7 @@ func (r *Report) foremost(variants []*variant) *variant {
 // servers gives each design with servers that is in focus its bill, how it feels and where it stands, the best first.
 func (r *Report) servers() []Finding {
 	served := slices.DeleteFunc(slices.Clone(r.focus().variants), func(v *variant) bool {
-		return v.Runs[0].Detail.Architecture != setup.ClientServer || len(v.Runs[0].Detail.Servers) == 0
+		return !v.Runs[0].Detail.Kind().Served || len(v.Runs[0].Detail.Servers) == 0
 	})
 	if best := r.foremost(served); best != nil {
 		served = analysis.Distinct(append([]*variant{best}, served...))

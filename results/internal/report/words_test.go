@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/results/internal/analysis"
 	"graftsim/results/internal/detail"
 	"graftsim/results/internal/goal"
@@ -91,7 +91,7 @@ func crossingStudy() analysis.Study {
 func serverStudy() analysis.Study {
 	return studytest.Sweep(3, func(r run) values {
 		n := r.Number("architecture.servers")
-		r.Detail.Architecture, r.Detail.Savings = setup.ClientServer, &detail.Savings{Deltas: true, ChangesPerSecond: 2}
+		r.Detail.Architecture, r.Detail.Savings = setuptest.ClientServer.Name, &detail.Savings{Deltas: true, ChangesPerSecond: 2}
 		r.Detail.Servers = []detail.Server{{Router: "r1"}, {Router: []string{"r2", "r2", "r3"}[r.Replication]},
 			{Router: "r1"}}[:int(n)]
 		r.Detail.NamedRegions = true

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/results/internal/analysis"
 	"graftsim/results/internal/detail"
 	"graftsim/results/internal/goal"
@@ -76,7 +77,7 @@ func makeRun(parameters record.Parameters, replication int, values func(Run) Val
 		Run:    &record.Run{Parameters: parameters, Replication: replication},
 		Values: slices.Repeat([]float64{metric.Null()}, len(metric.BuiltIn.All)),
 	}
-	run.Detail = detail.Detail{Strategy: setup.Cell, Architecture: setup.PeerToPeer, Input: setup.Local}
+	run.Detail = detail.Detail{Strategy: setup.Cell, Architecture: setuptest.PeerToPeer.Name, Input: setup.Local}
 	if strategy := (Run{&run}).Text("grouping.strategy"); strategy != "" {
 		run.Detail.Strategy = setup.Strategy(strategy)
 	}

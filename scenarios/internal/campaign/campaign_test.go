@@ -50,8 +50,8 @@ func newCampaign(t *testing.T) *campaign {
 		if k.Role != 0 || k.Name == "report.players" {
 			c.keys = append(c.keys, k)
 		}
-		for _, need := range k.Needs {
-			c.leaders[need.Key] = true
+		for _, name := range k.Leaders() {
+			c.leaders[name] = true
 		}
 	}
 	return c

@@ -33,7 +33,7 @@ var (
 func NewTable(a Additions) (*Table, error) {
 	err := cmp.Or(
 		checkNames("grouping.strategy", a.Strategies), checkNames("movement.model", a.Movements),
-		checkNames("multicast.protocol", a.Protocols), checkNames("architecture.kind", a.Architectures),
+		checkNames("multicast.protocol", a.Protocols),
 	)
 	if err != nil {
 		return nil, err
@@ -85,9 +85,9 @@ func (t *Table) checkAdded(k *row) error {
 
 // checkRules refuses a declaration that names a key that does not exist, or a value that is not its own.
 func (t *Table) checkRules(k *row) error {
-	for _, m := range append(slices.Clip(k.Needs), k.Where) {
-		if m.Key != "" && t.find(m.Key) == nil {
-			return fmt.Errorf("it depends on %q, which is no key", m.Key)
+	for _, name := range append(k.Leaders(), k.Where.Key) {
+		if name != "" && t.find(name) == nil {
+			return fmt.Errorf("it depends on %q, which is no key", name)
 		}
 	}
 	for _, text := range []string{k.Former, k.Instead} {

@@ -136,8 +136,6 @@ func TestAccessClasses(t *testing.T) {
 
 func TestOverruledKeysGetAWarning(t *testing.T) {
 	for text, want := range map[string]string{
-		"faults.repair = '1s'":                             "faults.repair has no effect",
-		"faults = {repair = '1s', link_uptime = '1h'}":     "",
 		"access = 'dsl'\nhosts.delay = '20ms'":             "hosts.delay has no effect",
 		"access = {name = 'dsl'}\nhosts.delay = '20ms'":    "hosts.delay has no effect",
 		"topology = {span_km = 100, delay = '1ms'}":        "topology.delay has no effect",

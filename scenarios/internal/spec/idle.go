@@ -32,19 +32,35 @@ func (s *Settings) idle(k *row, swept []axis) string {
 	if k.Scope == key.Multicast && isGame && isFixed && !s.UsesMulticast() {
 		return "this architecture multicasts nothing"
 	}
-	for _, need := range k.Needs {
-		texts := []string{s.text(s.table.find(need.Key))}
-		if i := axisOf(need.Key); i >= 0 {
-			texts = nil
-			for _, v := range swept[i].values {
-				texts = append(texts, strings.Trim(v.TOML, `"`))
-			}
+	textsOf := func(name string) (texts []string) {
+		i := axisOf(name)
+		if i < 0 {
+			return []string{s.text(s.table.find(name))}
 		}
-		if !slices.ContainsFunc(texts, func(text string) bool { return matches(need, text) }) {
-			return describeUnmet(need.Key, texts)
+		for _, v := range swept[i].values {
+			texts = append(texts, strings.Trim(v.TOML, `"`))
+		}
+		return texts
+	}
+	for _, need := range k.Needs {
+		if why := unmet(need, textsOf); why != "" {
+			return why
 		}
 	}
 	return ""
+}
+
+// unmet says why none of a need's alternatives holds, or is empty.
+func unmet(need key.Match, textsOf func(name string) []string) string {
+	var reasons []string
+	for _, m := range need.Alternatives() {
+		texts := textsOf(m.Key)
+		if slices.ContainsFunc(texts, func(text string) bool { return matches(m, text) }) {
+			return ""
+		}
+		reasons = append(reasons, describeUnmet(m.Key, texts))
+	}
+	return strings.Join(reasons, " and ")
 }
 
 func describeUnmet(name string, texts []string) string {
@@ -106,7 +122,7 @@ func (s *Scenario) warnOfIdleKeys(spareFile bool) {
 func (s *Scenario) replaced(k *row) bool {
 	return s.picked || slices.ContainsFunc(s.set, func(a assignment) bool {
 		return k.Scope == key.Multicast && a.key.heading() == "architecture" ||
-			slices.ContainsFunc(k.Needs, func(need key.Match) bool { return need.Key == a.key.Name })
+			slices.Contains(k.Leaders(), a.key.Name)
 	})
 }
 

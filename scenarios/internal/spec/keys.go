@@ -144,20 +144,12 @@ func (t *Table) relate() {
 	isRecorded := func(s *Settings) bool { return recorded.lacks(s) == "" }
 	duration := t.find("duration")
 	duration.follows(either(isRecorded, auto, duration.defaultRaw()), "movement.file", "script.file", "script.rows")
-	t.find("faults.repair").overruledBy(noRandomFaults)
 	t.find("game.messages_per_step").replaces("game.rate")
 	t.find("game.move").replaces("game.speed")
 	t.find("report.players").inRecords = true
 	for _, name := range []string{"hosts.bandwidth", "hosts.delay", "hosts.loss", "hosts.per_lan"} {
 		t.find(name).overruledBy(accessLines)
 	}
-}
-
-func noRandomFaults(s *Settings) string {
-	if s.RandomFaults.LinkUptime == 0 && s.RandomFaults.RouterUptime == 0 {
-		return "neither faults.link_uptime nor faults.router_uptime is given"
-	}
-	return ""
 }
 
 func givesDelay(s *Settings) bool { return s.gives("topology.delay") }

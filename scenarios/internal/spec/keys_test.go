@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"graftsim/protocols/setup"
 	"graftsim/topology/arena"
 )
 
@@ -41,6 +42,8 @@ func TestEveryFieldHasExactlyOneKey(t *testing.T) {
 			return
 		case v.Type() == reflect.TypeFor[arena.Distribution]():
 			v.Set(reflect.ValueOf(arena.Constant(0.5)))
+		case v.Type() == reflect.TypeFor[setup.Kind]():
+			v.Set(reflect.ValueOf(setup.Kind{Name: "other"}))
 		case v.Kind() == reflect.Pointer:
 			v.Set(reflect.New(v.Type().Elem()))
 		case v.Kind() == reflect.Struct:

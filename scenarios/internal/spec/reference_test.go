@@ -46,8 +46,19 @@ func describeValues(shape key.Shape) string {
 
 func describeNeeds(needs []key.Match) (text string) {
 	for _, need := range needs {
-		values := strings.NewReplacer("[]", "empty", "{}", "empty").Replace(strings.Join(need.Values, ", "))
-		text += fmt.Sprintf(" %s where `%s` is %s.", map[bool]string{false: "Only", true: "Not"}[need.Not], need.Key, values)
+		if len(need.Or) == 0 {
+			text += fmt.Sprintf(" %s where `%s` is %s.", map[bool]string{false: "Only", true: "Not"}[need.Not], need.Key, listValues(need))
+			continue
+		}
+		var parts []string
+		for _, m := range need.Alternatives() {
+			parts = append(parts, fmt.Sprintf("`%s` is %s%s", m.Key, map[bool]string{true: "not "}[m.Not], listValues(m)))
+		}
+		text += " Only where " + strings.Join(parts, " or ") + "."
 	}
 	return text
+}
+
+func listValues(m key.Match) string {
+	return strings.NewReplacer("[]", "empty", "{}", "empty").Replace(strings.Join(m.Values, ", "))
 }

@@ -74,6 +74,17 @@ func TestNoKeyDoesNothingInSilence(t *testing.T) {
 		{"variant = [{name = 'a', grouping.crowd = 5}, {name = 'b', grouping.strategy = 'hybrid'}]", "",
 			`variant "a": grouping.crowd has no effect, since grouping.strategy is cell`},
 		{"architecture.kind = 'client-server'\nmulticast.protocol = 'ideal'", "", "multicast.protocol has no effect, since this architecture multicasts nothing"},
+		{"faults.repair = '1s'", "", "faults.repair has no effect, since faults.link_uptime is 0s and faults.router_uptime is 0s"},
+		{"faults = {repair = '1s', router_uptime = '1h'}", "", ""},
+		{"faults.repair = '1s'", "--sweep faults.link_uptime=0s,1h", ""},
+		{"multicast.detection_delay = '2s'", "", "multicast.detection_delay has no effect, since fault is not given and " +
+			"faults.link_uptime is 0s and faults.router_uptime is 0s"},
+		{"multicast.detection_delay = '2s'\nfault = [{at = '1s', router = 0}]", "", ""},
+		{"multicast.protocol = 'ideal'\nigmp.robustness = 3", "", "igmp.robustness has no effect, since " +
+			"multicast.protocol is ideal and multicast.deployment is 1"},
+		{"multicast = {protocol = 'ideal', deployment = 0.5}\nigmp.robustness = 3", "", ""},
+		{"game.changes_per_s = 5", "", "game.changes_per_s has no effect, since netcode.delta_bytes is 0 and " +
+			"netcode.dead_reckoning is 0"},
 		{"hosts.matchmaking = 'regional'", "", "hosts.matchmaking has no effect, since hosts.regions is not given"},
 	} {
 		s := parse(t, c.text, strings.FieldsFunc(c.flags, func(r rune) bool { return r == '|' })...)

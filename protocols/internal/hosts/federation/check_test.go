@@ -8,6 +8,7 @@ import (
 	"graftsim/protocols/internal/hosts"
 	"graftsim/protocols/internal/hosts/hoststest"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 )
 
 func TestWhatReflectorsCannotDoIsRefused(t *testing.T) {
@@ -19,7 +20,7 @@ func TestWhatReflectorsCannotDoIsRefused(t *testing.T) {
 			c.Architecture.Sharding, c.Architecture.Transport = setup.ByRegion, setup.IPMulticast
 		},
 	} {
-		c := hoststest.Config(setup.Federated, 2)
+		c := hoststest.Config(setuptest.Federated, 2)
 		change(c)
 		if err := check(c); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%v, want %q", err, want)
@@ -28,7 +29,7 @@ func TestWhatReflectorsCannotDoIsRefused(t *testing.T) {
 }
 
 func TestGroupsAreDealtToTheReflectorsInTurn(t *testing.T) {
-	c := hoststest.Config(setup.Federated, 10)
+	c := hoststest.Config(setuptest.Federated, 10)
 	for g, want := range map[hosts.Group]hosts.ID{0: 10, 3: 13, 6: 12} {
 		if got := source(c, nil, g); got != want {
 			t.Errorf("group %d comes from host %d, want %d", g, got, want)

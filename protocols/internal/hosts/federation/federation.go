@@ -17,9 +17,11 @@ import (
 	"graftsim/protocols/wire"
 )
 
+var kind = setup.Kind{Name: "federated", Transport: setup.Unicast, Provided: true}
+
 // Architecture is federated peer-to-peer.
 var Architecture = hosts.Architecture{
-	Kind:       setup.Federated,
+	Kind:       kind,
 	Transports: []setup.Transport{setup.Unicast, setup.IPMulticast},
 	Check:      check,
 	Keys:       []key.Any{Reflectors, Routers},
@@ -29,7 +31,7 @@ var Architecture = hosts.Architecture{
 	Start:      start,
 }
 
-var chosen = key.When("architecture.kind", string(setup.Federated))
+var chosen = key.When("architecture.kind", kind.Name)
 
 // The keys that only this architecture reads.
 var (

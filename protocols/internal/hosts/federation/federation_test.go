@@ -10,6 +10,7 @@ import (
 	"graftsim/protocols/internal/hosts/hoststest"
 	"graftsim/protocols/internal/node"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology/arena"
 )
 
@@ -17,7 +18,7 @@ const ms = time.Millisecond
 
 // federate has four peers in one group, reflectors 4 and 5, and the control server 6.
 func federate(t *testing.T, transport setup.Transport, sharding setup.Sharding) *hoststest.World {
-	c := hoststest.Config(setup.Federated, 4)
+	c := hoststest.Config(setuptest.Federated, 4)
 	c.Architecture.Transport, c.Architecture.Sharding = transport, sharding
 	Reflectors.Set(&c.Values, 2)
 	return hoststest.Start(t, &Architecture, c)

@@ -7,6 +7,7 @@ import (
 	"graftsim/protocols/internal/hosts"
 	"graftsim/protocols/internal/hosts/hoststest"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 )
 
 // Ten updates a second reach twelve members each, through four reflectors.
@@ -20,7 +21,7 @@ func TestTheForecastCountsTheReflectorsCopies(t *testing.T) {
 		{setup.IPMulticast, "", 10, 10, 0},
 		{setup.Unicast, setup.ByRegion, 120 + 10*3, 160, 3.0 / 4},
 	} {
-		c := hoststest.Config(setup.Federated, 20)
+		c := hoststest.Config(setuptest.Federated, 20)
 		c.Architecture.Transport, c.Architecture.Sharding = test.transport, test.sharding
 		c.Cost.UpdateMessage, c.Architecture.ServerCPU = 3, 2*time.Second
 		f := forecast(c, hosts.Size{Sends: 10, Audience: 12})

@@ -21,7 +21,7 @@ var Fanout = key.New("overlay.fanout", key.Choice, 4, key.Integer(2, 1000),
 
 // Architecture is peer-to-peer over an overlay.
 var Architecture = hosts.Architecture{
-	Kind:       setup.PeerToPeer,
+	Kind:       peer.Kind,
 	Transports: []setup.Transport{Transport},
 	Keys:       []key.Any{Fanout},
 	Check:      peer.Check,

@@ -12,6 +12,7 @@ import (
 	"graftsim/protocols/internal/hosts/hoststest"
 	"graftsim/protocols/internal/node"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology/arena"
 )
 
@@ -19,7 +20,7 @@ const ms = time.Millisecond
 
 // inARow starts peers who are 10 ms apart, and so many more for each place between them.
 func inARow(t *testing.T, fanout int, set func(*setup.Config), places ...int) *hoststest.World {
-	c := hoststest.Config(setup.PeerToPeer, len(places))
+	c := hoststest.Config(setuptest.PeerToPeer, len(places))
 	c.Architecture.Transport = Transport
 	Fanout.Set(&c.Values, fanout)
 	if set != nil {

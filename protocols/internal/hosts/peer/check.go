@@ -6,6 +6,9 @@ import (
 	"graftsim/protocols/setup"
 )
 
+// Kind is that of the architectures that have nothing but peers. They differ in their transport.
+var Kind = setup.Kind{Name: "peer-to-peer", Transport: setup.IPMulticast}
+
 // Check refuses what needs a game server.
 func Check(c *setup.Config) error {
 	kind := c.Architecture.Kind

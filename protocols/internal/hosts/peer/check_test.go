@@ -7,6 +7,7 @@ import (
 
 	"graftsim/protocols/internal/hosts/hoststest"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 )
 
 func TestWhatNeedsAGameServerIsRefused(t *testing.T) {
@@ -15,7 +16,7 @@ func TestWhatNeedsAGameServerIsRefused(t *testing.T) {
 		"game.npcs:":          func(c *setup.Config) { c.Game.NPCs = 1 },
 		"entity:":             func(c *setup.Config) { c.Game.Entities = []setup.EntityClass{{Count: 1}} },
 	} {
-		c := hoststest.Config(setup.PeerToPeer, 2)
+		c := hoststest.Config(setuptest.PeerToPeer, 2)
 		change(c)
 		if err := Check(c); !strings.HasPrefix(fmt.Sprint(err), key) {
 			t.Errorf("%v, want %s", err, key)

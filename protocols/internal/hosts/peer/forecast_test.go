@@ -7,11 +7,12 @@ import (
 	"graftsim/protocols/internal/hosts"
 	"graftsim/protocols/internal/hosts/hoststest"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 )
 
 // Ten updates a second reach four members each. Making them takes 50 units.
 func TestTheForecastCountsThePeersCopies(t *testing.T) {
-	c := hoststest.Config(setup.PeerToPeer, 6)
+	c := hoststest.Config(setuptest.PeerToPeer, 6)
 	c.Cost.UpdateMessage, c.Cost.InputMessage, c.Cost.InputProcessing = 3, 7, 5
 	c.Architecture.PlayerCPU, c.Game.InputBytes = 2*time.Second, 12
 	size := hosts.Size{Sends: 10, Audience: 4}

@@ -12,6 +12,7 @@ import (
 	"graftsim/protocols/internal/hosts/hoststest"
 	"graftsim/protocols/internal/node"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology/arena"
 )
 
@@ -33,7 +34,7 @@ func (p *copier) Carry(u *hosts.Update, g hosts.Group, why node.Cause) {
 
 // start has players in the four cells of a grid of two, who see next to nothing. All start in cell 0.
 func start(t *testing.T, players int, change func(*setup.Config)) (w *hoststest.World, peers []*copier) {
-	c := hoststest.Config(setup.PeerToPeer, players)
+	c := hoststest.Config(setuptest.PeerToPeer, players)
 	c.Grouping.Strategy, c.Grouping.Grid, c.Game.Vision = setup.Cell, 2, arena.Constant(0.01)
 	if change != nil {
 		change(c)

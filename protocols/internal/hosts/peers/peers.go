@@ -11,7 +11,7 @@ import (
 
 // Architecture is peer-to-peer.
 var Architecture = hosts.Architecture{
-	Kind:       setup.PeerToPeer,
+	Kind:       peer.Kind,
 	Transports: []setup.Transport{setup.IPMulticast, setup.Unicast},
 	Check:      peer.Check,
 	Forecast:   peer.Forecast,

@@ -9,11 +9,12 @@ import (
 	"graftsim/protocols/internal/hosts/hoststest"
 	"graftsim/protocols/internal/node"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 )
 
 func TestAnUpdateIsOnePacketOrACopyForEachOtherMember(t *testing.T) {
 	for transport, want := range map[setup.Transport]int{setup.IPMulticast: 1, setup.Unicast: 3} {
-		c := hoststest.Config(setup.PeerToPeer, 4)
+		c := hoststest.Config(setuptest.PeerToPeer, 4)
 		c.Architecture.Transport = transport
 		w := hoststest.Start(t, &Architecture, c)
 		w.Play(5)
@@ -25,7 +26,7 @@ func TestAnUpdateIsOnePacketOrACopyForEachOtherMember(t *testing.T) {
 }
 
 func TestAJoinNamesTheOwnerAndPrimingReachesEachGroup(t *testing.T) {
-	c := hoststest.Config(setup.PeerToPeer, 2)
+	c := hoststest.Config(setuptest.PeerToPeer, 2)
 	c.Architecture.Transport, c.Grouping.Strategy = setup.IPMulticast, setup.Entity
 	w := hoststest.Start(t, &Architecture, c)
 	w.Play(2)

@@ -8,12 +8,13 @@ import (
 	"graftsim/protocols/internal/hosts"
 	"graftsim/protocols/internal/hosts/hoststest"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 )
 
 // Each of two clients gets ten snapshots a second, of 40 bytes and two states.
 func TestTheForecastHasTheSnapshotsBytes(t *testing.T) {
 	for delta, want := range map[int]float64{0: 20 * 240, 10: 20 * 60} {
-		c := hoststest.Config(setup.ClientServer, 2)
+		c := hoststest.Config(setuptest.ClientServer, 2)
 		c.Netcode.DeltaBytes = delta
 		if got := forecast(c, hosts.Size{Sends: 20, Audience: 2}).Senders; got.Packets != 20 || got.Bytes != want {
 			t.Errorf("with deltas of %d it is %v packets of %v bytes, want 20 of %v", delta, got.Packets, got.Bytes, want)
@@ -41,7 +42,7 @@ func TestTheForecastHasTheServersWork(t *testing.T) {
 			c.Game.Entities = []setup.EntityClass{{Count: 3, Rate: 2, Bytes: 10, Range: math.Sqrt(0.5 / math.Pi)}}
 		}, 46, 132, 20, 6120, 60*5 + 72*2 + 46*3},
 	} {
-		c := hoststest.Config(setup.ClientServer, 4)
+		c := hoststest.Config(setuptest.ClientServer, 4)
 		c.Cost.InputProcessing, c.Cost.UpdateMessage, c.Cost.Correlation = 3, 7, 4
 		c.Architecture.ServerCPU = 2 * time.Second
 		SnapshotRate.Set(&c.Values, 5)
@@ -62,7 +63,7 @@ func TestTheForecastHasTheServersWork(t *testing.T) {
 // Updates are 100 ms apart. The wait for a dead server is a second, or three periods and intervals if that is more.
 func TestTheDrainGrowsWithTheSnapshotPeriod(t *testing.T) {
 	for rate, want := range map[float64]time.Duration{0: 48*200*ms + time.Second, 2: (48 + 3) * 600 * ms} {
-		c := hoststest.Config(setup.ClientServer, 2)
+		c := hoststest.Config(setuptest.ClientServer, 2)
 		SnapshotRate.Set(&c.Values, rate)
 		if got := drain(c); got != want {
 			t.Errorf("at a rate of %v it is %v, want %v", rate, got, want)

@@ -18,7 +18,7 @@ const (
 
 const maxServers = 256
 
-var chosen = key.When("architecture.kind", string(setup.ClientServer))
+var chosen = key.When("architecture.kind", kind.Name)
 
 // The keys that only this architecture reads.
 var (

@@ -14,9 +14,11 @@ import (
 	"graftsim/protocols/setup"
 )
 
+var kind = setup.Kind{Name: "client-server", Transport: setup.Unicast, Provided: true, Served: true}
+
 // Architecture is client-server.
 var Architecture = hosts.Architecture{
-	Kind:       setup.ClientServer,
+	Kind:       kind,
 	Transports: []setup.Transport{setup.Unicast},
 	Keys:       keys,
 	Forecast:   forecast,

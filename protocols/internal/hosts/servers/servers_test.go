@@ -12,6 +12,7 @@ import (
 	"graftsim/protocols/internal/hosts/hoststest"
 	"graftsim/protocols/internal/node"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology/arena"
 )
 
@@ -21,7 +22,7 @@ const ms = time.Millisecond
 // Of several servers, player p has the one numbered p modulo their count.
 func serve(t *testing.T, players int, changes ...func(*setup.Config)) *hoststest.World {
 	t.Helper()
-	c := hoststest.Config(setup.ClientServer, players)
+	c := hoststest.Config(setuptest.ClientServer, players)
 	c.Architecture.Input = setup.Central
 	for _, change := range changes {
 		change(c)
@@ -354,7 +355,7 @@ func TestWhatCannotRunIsRefusedByKey(t *testing.T) {
 		},
 		"netcode.budget": func(c *setup.Config) { c.Netcode.Budget, c.Grouping.Strategy = 1e5, setup.Random },
 	} {
-		c := hoststest.Config(setup.ClientServer, 2)
+		c := hoststest.Config(setuptest.ClientServer, 2)
 		spoil(c)
 		if err := check(c); err == nil || !strings.HasPrefix(err.Error(), key) {
 			t.Errorf("%s: %v", key, err)

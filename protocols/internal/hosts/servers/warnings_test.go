@@ -7,6 +7,7 @@ import (
 
 	"graftsim/protocols/internal/hosts/hoststest"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 )
 
 func TestPlacementsThatAreOverruledAreNamed(t *testing.T) {
@@ -25,7 +26,7 @@ func TestPlacementsThatAreOverruledAreNamed(t *testing.T) {
 		{count: 1, pinned: true, sites: 1, want: []string{sites}},
 		{count: 2, named: 1, pinned: true, sites: 1, want: []string{server, servers, sites}},
 	} {
-		c := hoststest.Config(setup.ClientServer, 2)
+		c := hoststest.Config(setuptest.ClientServer, 2)
 		Count.Set(&c.Values, test.count)
 		Routers.Set(&c.Values, make([]int, test.named))
 		c.Architecture.Sites = make([]int, test.sites)

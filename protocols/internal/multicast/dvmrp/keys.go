@@ -10,7 +10,7 @@ const week = 7 * 24 * time.Hour
 
 var timer = key.Duration(100*time.Millisecond, week)
 
-// The keys, with the draft's defaults. Those of the route exchange serve every protocol, and are in package setup.
+// The keys, with the draft's defaults. Those of the route exchange serve every protocol, and are in package routing.
 var (
 	PruneLifetime = key.New("dvmrp.prune_lifetime", key.Choice, 2*time.Hour, key.Duration(2*time.Second, week),
 		"A prune lasts from half of this to all of it.")

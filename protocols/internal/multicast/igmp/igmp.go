@@ -46,6 +46,14 @@ func New(run *setup.Config) *Protocol {
 	}
 }
 
+// LeaveLatency is how long a router goes on forwarding after it hears the last member leave.
+func (p *Protocol) LeaveLatency() time.Duration {
+	if p.FastLeave && p.Version == 3 {
+		return 0
+	}
+	return p.lastMember
+}
+
 // Messages are those that routers handle.
 func Messages() []event.Message { return []event.Message{event.IGMPReport, event.IGMPLeave} }
 

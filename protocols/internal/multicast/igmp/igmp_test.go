@@ -129,7 +129,7 @@ func TestQuerierStartsUpAndThenQueriesEvery125Seconds(t *testing.T) {
 }
 
 func TestTheQueriersOfAGameWithAPastHaveLongStartedUp(t *testing.T) {
-	c, net := setup.Default(), nodetest.NewRouter(t)
+	c, net := setuptest.Default(), nodetest.NewRouter(t)
 	c.Age = time.Hour
 	New(&c).StartRouter(net)
 	net.Expect()
