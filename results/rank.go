@@ -11,7 +11,7 @@ type Standing struct {
 	Parameters Parameters
 	Breaks     []Limit // those that its means do not keep, the worst first
 	Doubts     []Limit // those that its means keep, and its intervals do not
-	Dead       bool    // most of what it owed its players never came
+	Dead       bool    // it delivers too little, or cannot keep up
 }
 
 // Rank orders the variants of each setting by the goal. Those that keep the limits come first, in their

@@ -15,7 +15,7 @@ import (
 type Run = record.Run
 
 // Metrics holds a value or null for each metric of a run. Get(name) returns one, and whether it has a value.
-// Score(name) is the same as a goal sees it, and Dead() says that most of what the players were owed never came.
+// Score(name) is the same as a goal sees it, and Dead() says that it delivered too little, or could not keep up.
 type Metrics = record.Metrics
 
 const (

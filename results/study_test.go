@@ -115,8 +115,8 @@ func TestSaturationIsFound(t *testing.T) {
 	}
 	a := analyse(t, s)
 	wantText(t, a, "The provider's CPU saturates between players 200 and 400: it needs 80% and then 160% of the time, median latency goes from 20 ms to 1500 ms")
-	if a.report.Verdict != "" {
-		t.Errorf("a number of players wins: %q", a.report.Verdict)
+	if a.report.Verdict != "The provider CPU reached 160% in players 400, so the game does not work there." {
+		t.Errorf("the verdict is %q", a.report.Verdict)
 	}
 }
 

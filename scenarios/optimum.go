@@ -59,7 +59,7 @@ func (r *optimiser) conclude() (*Optimum, error) {
 			return nil, err
 		}
 		if standing.Dead {
-			r.leaveOut(winner.Parameters, errors.New("most of what it owed its players never came"))
+			r.leaveOut(winner.Parameters, errors.New("it delivers too little, or cannot keep up"))
 		}
 		if winner == nil || standing.Dead {
 			continue

@@ -182,6 +182,8 @@ type Load struct {
 	// The busiest host's share of the measured time that its CPU, its uplink
 	// and its downlink would need. Above 1 it is saturated.
 	PeakCPU, PeakUpload, PeakDownload float64
+	// Overloaded counts the hosts whose CPU or uplink would need more than all of it, so that their backlog grows.
+	Overloaded int
 }
 
 // Groups are the parameters of Bauer et al.: as set for random groups, else as measured.

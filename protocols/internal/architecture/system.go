@@ -135,8 +135,12 @@ func (s *System) loadOf(machines ...*hosts.Machine) measure.Load {
 		load.SiteUpload += used.SiteUpload
 		load.SiteDownload += used.SiteDownload
 		load.Processing += used.Units
-		load.PeakCPU = max(load.PeakCPU, used.Busy/float64(window))
-		load.PeakUpload = max(load.PeakUpload, float64(used.Upload)*8/h.Line().Up/window.Seconds())
+		cpu, uplink := used.Busy/float64(window), float64(used.Upload)*8/h.Line().Up/window.Seconds()
+		if max(cpu, uplink) > 1 {
+			load.Overloaded++
+		}
+		load.PeakCPU = max(load.PeakCPU, cpu)
+		load.PeakUpload = max(load.PeakUpload, uplink)
 		load.PeakDownload = max(load.PeakDownload, float64(h.Offered())*8/h.Line().Down/window.Seconds())
 	}
 	return load

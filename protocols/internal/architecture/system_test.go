@@ -47,6 +47,23 @@ func TestThePlayersLoadIsSummedAndItsPeaksAreShares(t *testing.T) {
 	}
 }
 
+func TestAPlayerIsOverloadedByItsProcessorOrItsUplink(t *testing.T) {
+	// In a second each handles 16 copies, and sends 6,400 bits.
+	for _, row := range []struct {
+		cpu       time.Duration
+		bandwidth float64
+		want      int
+	}{{62 * time.Millisecond, 6500, 0}, {63 * time.Millisecond, 6500, 3}, {62 * time.Millisecond, 6300, 3}} {
+		out := play(t, func(c *setup.Config) {
+			c.Architecture.Transport, c.Architecture.PlayerCPU, c.Hosts.Bandwidth = setup.Unicast, row.cpu, row.bandwidth
+			c.Cost = setup.Cost{UpdateMessage: 1}
+		})
+		if out.Player.Overloaded != row.want {
+			t.Errorf("%+v: got %+v", row, out.Player)
+		}
+	}
+}
+
 func TestAServerIsBilledForWhatItsPlayersSendAndGet(t *testing.T) {
 	out := play(t, func(c *setup.Config) {
 		c.Architecture.Kind, c.Architecture.Server, c.Architecture.ServerCPU = setuptest.ClientServer, 1, time.Millisecond

@@ -103,11 +103,15 @@ func TestAnInferiorVariantWinsNoOtherCostEither(t *testing.T) {
 }
 
 func TestTheDeadNeverWin(t *testing.T) {
-	alive := values{bytes: 100, missed: 0.4, "delivery.relevant": 60, "delivery.missed": 40}
+	alive := values{bytes: 100, missed: 0.4, "delivery.relevant": 60, "delivery.missed": 40,
+		"provider.cpu_share": 1, "player.upload_share": 2, "player.overloaded_ratio": 0.1}
 	for name, dead := range map[string]values{
 		"most is missed":  {bytes: 1, missed: 0.6, "delivery.relevant": 40, "delivery.missed": 60},
 		"it ends dead":    {bytes: 1, missed: 0.4, "delivery.final_missed_ratio": 1},
 		"it answers late": {bytes: 1, missed: 0.4, "response.p50_ms": 9000},
+		"its server lags": {bytes: 1, missed: 0, "provider.cpu_share": 1.01},
+		"its line lags":   {bytes: 1, missed: 0, "provider.upload_share": 1.01},
+		"its players lag": {bytes: 1, missed: 0, "player.overloaded_ratio": 0.6},
 		"all is withheld": {bytes: 1, "delivery.relevant": 0, "delivery.missed": 0, "delivery.withheld": 100},
 	} {
 		for _, goal := range []*goal.Goal{nil, studytest.Least(bytes), studytest.Least("outage.max_ms")} {

@@ -62,7 +62,7 @@ type Decision struct {
 	Breaking   []*Variant // those that break a limit, the closest first
 	Tempting   *Variant   // the best by the main measure, if it breaks a limit
 	Borderline *Variant   // the same, of those that more replications may bring within the limits
-	Dead       []*Variant // those that deliver too little to win
+	Dead       []*Variant // those that deliver too little, or cannot keep up
 	Tuned      []Tuning   // of each combination of the other choices, the best first
 }
 

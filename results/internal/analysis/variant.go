@@ -23,7 +23,7 @@ type Variant struct {
 	Breaks   []goal.Limit // the limits that it does not keep, the worst first
 	Doubts   []goal.Limit // those that its means keep, and its intervals do not
 	Excluded bool         // it is a bound that cannot be deployed, among variants that can
-	Dead     bool         // most of what it owed its players never came
+	Dead     bool         // it delivers too little, or cannot keep up
 	Inferior bool         // it is materially less complete or staler than another that it competes with
 	Best     bool         // it has the best mean of those that may win, alone or in a tie
 	Tied     bool         // it is one of several such

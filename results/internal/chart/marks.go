@@ -25,7 +25,7 @@ const (
 func (m Mark) String() string {
 	return [...]string{
 		Unmarked: "", Best: "best mean", BreaksLimit: "breaks a limit", BestInDoubt: "best mean, with a limit in doubt",
-		TiesForBest: "ties for the best mean", Inferior: "less complete or staler", Dead: "most never arrives",
+		TiesForBest: "ties for the best mean", Inferior: "less complete or staler", Dead: "too little or overloaded",
 	}[m]
 }
 

@@ -25,10 +25,13 @@ type Loss struct {
 	Most float64
 }
 
-// Losses are the ways to be dead: most updates are missed, in all or by the end, or most inputs are never
-// answered, or only after seconds.
+// Losses are the ways to be dead: most updates are missed, in all or by the end; most inputs are never answered,
+// or only after seconds; or a server, or most players, cannot keep up. Such a backlog loses nothing, and how late
+// it makes things depends only on how long the run is.
 var Losses = []Loss{
-	{MissedRatio, 0.5}, {FinalMisses, 0.5}, {Named("response.unanswered_ratio"), 0.5}, {Named("response.p50_ms"), 5000},
+	{MissedRatio, 0.5}, {FinalMisses, 0.5}, {Named("response.unanswered_ratio"), 0.5},
+	{ProviderCPU, 1}, {Named("provider.upload_share"), 1}, {Named("player.overloaded_ratio"), 0.5},
+	{Named("response.p50_ms"), 5000},
 }
 
 // freshMs is a mean staleness that nobody has without being told something.
@@ -40,7 +43,7 @@ func Silent(values []float64) bool {
 	return values[relevant.Column] == 0 && (values[misses.Column] > 0 || leftStale)
 }
 
-// Dead reports whether most of what a run owed its players never came.
+// Dead reports whether a run has too much of one of the Losses, or is Silent.
 func Dead(values []float64) bool {
 	for _, loss := range Losses {
 		if values[loss.Column] > loss.Most {

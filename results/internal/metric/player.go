@@ -117,6 +117,8 @@ func loadMetrics() []*Metric {
 			func(in Inputs) float64 { return in.Player.PeakUpload }).is(busyShareOf("the busiest player's uplink", 1)),
 		define("player.download_share", Ratio, "player downlink", "The same for the busiest player's download.",
 			func(in Inputs) float64 { return in.Player.PeakDownload }).is(busyShareOf("the busiest player's downlink", 1)),
+		define("player.overloaded_ratio", Ratio, "overloaded players", "The share of players whose CPU or uplink is above 1.",
+			func(in Inputs) float64 { return ratio(float64(in.Player.Overloaded), float64(in.Player.Hosts)) }),
 		define("processing.player", Units, "player load", "A player's mean processing units for each period.",
 			func(in Inputs) float64 { return ratio(in.Player.Processing, in.PlayerPeriods) }),
 		define("processing.provider", Units, "provider load", "Processing units for each period at all servers or reflectors; 0 for peer-to-peer.",

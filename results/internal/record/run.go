@@ -59,7 +59,7 @@ func (m Metrics) Score(name string) (float64, bool) {
 	return x, has
 }
 
-// Dead reports whether most of what the run owed its players never came. Such a run is cheap, and must not win.
+// Dead reports whether the run delivered too little, or could not keep up. Such a run is cheap, and must not win.
 func (m Metrics) Dead() bool { return metric.Dead(InOrder(metric.BuiltIn, m)) }
 
 // InOrder gives the values in the order of a catalogue. They must not be changed.

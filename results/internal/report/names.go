@@ -179,7 +179,14 @@ func (r *Report) placeScale(key string) format.Scale {
 
 // place shows a place along a key, for a sentence.
 func (r *Report) place(key string, x float64) string {
-	s := format.ScaleFor(r.placeUnit(key), x)
+	unit := r.placeUnit(key)
+	s := format.ScaleFor(unit, x)
+	switch brief := unit == metric.Seconds && x > 0; {
+	case brief && x < 0.001:
+		s = format.Scale{Factor: 1e6, Name: "µs"}
+	case brief && x < 1:
+		s = format.Scale{Factor: 1000, Name: "ms"}
+	}
 	return s.WithUnit(format.Significant(x*s.Factor, 3))
 }
 

@@ -84,7 +84,7 @@ func lostToDeath(d *analysis.Decision) bool {
 	return len(d.Dead) > 0 && len(d.All) > 1 && !d.Contested()
 }
 
-// deaths names the variants that deliver too little to win, unless a limit rules them out anyway.
+// deaths names the variants that are dead, unless a limit rules them out anyway.
 func (r *Report) deaths() string {
 	dead := slices.DeleteFunc(slices.Clone(r.Variants), func(v *variant) bool { return !v.Dead || v.Excluded })
 	someoneQualifies := slices.ContainsFunc(r.Variants, (*variant).Eligible)
@@ -97,14 +97,17 @@ func (r *Report) deaths() string {
 	if loss := r.CauseOfDeath(v); !v.Silent() {
 		what = fmt.Sprintf("The %s reached %s", loss.Title, show(v, loss))
 	}
-	switch {
-	case len(r.Variants) == 1:
+	if len(r.Variants) == 1 {
 		return what + "."
-	case len(dead) == 1:
-		return fmt.Sprintf("%s in %s, so it cannot win.", what, r.fullLabel(v))
 	}
-	return fmt.Sprintf("%s in %s, so it cannot win; nor can %s.", what, r.fullLabel(v),
-		format.List(each(dead[1:], r.fullLabel)))
+	outcome, likewise := "it cannot win", "nor can"
+	if len(r.Choices) == 0 && r.Goal == nil { // nothing competes
+		outcome, likewise = "the game does not work there", "nor does it in"
+	}
+	if len(dead) > 1 {
+		outcome += fmt.Sprintf("; %s %s", likewise, format.List(each(dead[1:], r.fullLabel)))
+	}
+	return fmt.Sprintf("%s in %s, so %s.", what, r.fullLabel(v), outcome)
 }
 
 // hollowWin warns where the best may be so only because it delivers little, unless the goal has allowed for that.

@@ -55,7 +55,7 @@ var (
 	breaksLimit   = status{"breaks", "!", "breaks a limit", chart.BreaksLimit}
 	isInferior    = status{"breaks", "~", "is materially less complete or staler, so does not win on cost",
 		chart.Inferior}
-	isDead      = status{"breaks", "×", "delivers too little to win", chart.Dead}
+	isDead      = status{"breaks", "×", "delivers too little, or cannot keep up", chart.Dead}
 	isReference = status{"reference", "†", "cannot be deployed", chart.Unmarked}
 
 	allStatuses = []status{isBest, tiesForBest, isBestInDoubt, isInDoubt, breaksLimit, isInferior, isDead, isReference}

@@ -253,3 +253,9 @@ func TestABoundaryThatLeavesTheMapIsToldByWhereTheWinnerIsSure(t *testing.T) {
 		"entity overtakes cell at messages_per_step 3 (2.93 to 3.07) with routers 10, and surely wins from 2 up "+
 			"with routers 100.")
 }
+
+func TestAShortTimeIsToldInItsOwnUnit(t *testing.T) {
+	r := reportOf(studytest.Sweep(1, func(run) values { return values{"network.bytes": 1} },
+		"architecture.server_cpu=20us,2s"), About{})
+	wantIn(t, strings.Join(each([]float64{0, 20e-6, 0.25, 2}, r.along), ", "), "0 s, 20 µs, 250 ms, 2 s")
+}
