@@ -103,7 +103,7 @@ func TestDoubtsDeathAndWarningsReachPrograms(t *testing.T) {
 		t.Fatal(err)
 	}
 	const want = "[{[{variant edge}] [] [latency.p50_ms < 60] false} {[{variant safe}] [] [] false} {[{variant dead}] [] [] true}]"
-	if got := fmt.Sprint(settings[0]); got != want || !s.Runs[0].Metrics.Dead() || s.Runs[3].Metrics.Dead() {
+	if got := fmt.Sprint(settings[0]); got != want || !s.Runs[0].Metrics.Dead(nil) || s.Runs[3].Metrics.Dead(nil) {
 		t.Errorf("the standings are %s", got)
 	}
 	wantIn(t, filesOf(t, s)["summary.json"], `"lowest":{"variant":"edge"},"wins":false`, `"doubts":["latency.p50_ms \u003c 60"]`, `"dead":true`,

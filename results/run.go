@@ -15,13 +15,14 @@ import (
 type Run = record.Run
 
 // Metrics holds a value or null for each metric of a run. Get(name) returns one, and whether it has a value.
-// Score(name) is the same as a goal sees it, and Dead() says that it delivered too little, or could not keep up.
+// Score(name) is the same as a goal sees it, and Dead(goal) says that it delivered too little, or could not keep up.
 type Metrics = record.Metrics
 
 const (
 	drifting     = "beta was still drifting over the measured time, so it depends on how long the game has been going; "
 	setAge       = `set age = "steady" to start from a game that has long been going`
 	alreadyAging = "raise age or warmup, and see whether it moves"
+	unended      = "outages still went on at the end, so their lengths are only lower bounds; raise duration to see them end"
 )
 
 // Measure turns what a run counted into metrics. The caller fills in Parameters.
@@ -38,6 +39,9 @@ func Measure(c *setup.Config, o *measure.Outcome) Run {
 		run.Warnings = append(run.Warnings, drifting+setAge)
 	default:
 		run.Warnings = append(run.Warnings, drifting+alreadyAging)
+	}
+	if o.UnendedOutages > 0 {
+		run.Warnings = append(run.Warnings, unended)
 	}
 	return run
 }

@@ -229,9 +229,11 @@ func (s *Search) outcome(metrics results.Metrics) search.Outcome {
 		}
 		outcome = append(outcome, excess)
 	}
-	// Being alive is one more limit, so that the search learns where designs die.
-	if metrics.Dead() {
-		return append(outcome, 1)
+	// Being alive is one more limit, so that the search learns where designs die. Its mean is broken where over
+	// a tenth of the runs are dead, so the search leads to no design that the report would rule out.
+	base := &s.scenario.spec.Base
+	if metrics.Dead(&results.Goal{Minimise: base.Minimise, Maximise: base.Maximise, Limits: base.Limits}) {
+		return append(outcome, 9)
 	}
 	return append(outcome, -1)
 }

@@ -39,6 +39,7 @@ type Outcome struct {
 	LeaveLatency     Histogram // a LAN's last leave until its router stops forwarding; with unicast, as for a join
 	Staleness        Histogram // the age of the newest update held of each visible player, sampled once a step
 	Outages          Histogram // each spell in which a player missed another's updates because of a fault
+	UnendedOutages   int64     // those of them that the end of the run cut short
 
 	// Stretch is the mean, over what Latency counts, of the latency over that of the update's first packet
 	// on the idle unicast route between the two hosts. It is 0 if nothing was received.

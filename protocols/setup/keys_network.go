@@ -66,7 +66,7 @@ func networkKeys() []Row {
 			key.Unless("routers.control_delay", "0s")),
 		condition("routers.max_entries", 0, key.Integer(0, 1_000_000_000),
 			func(c *Config) *int { return &c.Routers.MaxEntries },
-			"Multicast entries that one router can hold; 0 is no cap.", everyRun),
+			"Multicast entries that one router can hold; 0 is no cap.", multicasts),
 		condition("faults.link_uptime", 0, uptime,
 			func(c *Config) *time.Duration { return &c.RandomFaults.LinkUptime },
 			"One link's mean time to a random failure; 0s is never.", everyRun),

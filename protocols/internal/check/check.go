@@ -61,6 +61,13 @@ func Warnings(c Run) (warnings []string) {
 			`Use multicast.routing = "converged", or small whole weights with topology.metric = "weight"`,
 			wanted, routing.MaxMetric))
 	}
+	// A share rest/step of the players log in after the warm-up, by rest/2 in the mean.
+	rest := max(c.Game.Step-c.Warmup, 0).Seconds()
+	lost := rest * rest / 2 / c.Game.Step.Seconds() / c.Duration.Seconds()
+	if c.Script == nil && c.Age == 0 && c.Game.Phase == setup.Staggered && lost > 0.01 {
+		warnings = append(warnings, fmt.Sprintf("the players of a new game log in over its first step of %v, so "+
+			"its rates are low: raise warmup to that, or leave age at its default", c.Game.Step))
+	}
 	for _, f := range c.Faults {
 		if f.At >= c.End() {
 			warnings = append(warnings, fmt.Sprintf("the fault at %v comes after the run ends at %v", f.At, c.End()))

@@ -73,6 +73,9 @@ func (g *Game) Start(n *network.Network) {
 	if len(g.populations) > 1 {
 		g.startNPCs()
 	}
+	if g.config.Age != 0 && g.config.Warmup < g.length {
+		g.leadIn()
+	}
 	g.beginStep(0)
 }
 

@@ -155,3 +155,22 @@ func TestAnAgedGameHasFoundItsGroupsByTimeZero(t *testing.T) {
 		}
 	}
 }
+
+func TestAGameWithAPastHasItsFullRateWithoutAWarmUp(t *testing.T) {
+	for _, kind := range []setup.Kind{setuptest.PeerToPeer, setuptest.ClientServer, setuptest.Federated} {
+		for _, strategy := range []setup.Strategy{setup.Cell, setup.Entity, setup.Random} {
+			for _, age := range []time.Duration{setup.Steady, time.Minute} {
+				out, _ := play(t, func(c *setup.Config) {
+					c.Architecture.Kind, c.Grouping.Strategy, c.Age = kind, strategy, age
+					c.Grouping.Groups, c.Grouping.Memberships, c.Grouping.SwitchRate = 2, 2, 0
+					c.Game.Phase, c.Game.Spacing, c.Game.Continuous = setup.Staggered, setup.EvenSpacing, true
+					c.Warmup, c.Duration, c.Game.Step, c.Game.MessagesPerStep = 0, 4*time.Second, 10*time.Second, 50
+				})
+				// Four players send for 4 s at 5 Hz, each to three others.
+				if d := out.Delivery; d.Updates != 80 || d.Relevant != 240 {
+					t.Errorf("%v, %s, age %v: %d updates and %d deliveries", kind, strategy, age, d.Updates, d.Relevant)
+				}
+			}
+		}
+	}
+}

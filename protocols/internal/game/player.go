@@ -43,13 +43,18 @@ func (p *player) move(why node.Cause) {
 	p.step++
 	p.moves.Set(p.host, p.config.Game.Step, why)
 	// The draw comes first, so that it is the same whoever is logged in.
-	sampleAfter := time.Duration(p.sampling.Uint64() % uint64(p.config.Game.Step))
+	sampleAfter := p.sampleTime()
 	p.takePose(p.poseAt(p.id, p.host.Now()), why)
 	if p.pose.Present || p.isRecorded(p.id) {
 		p.made = 0
 		p.updates.Set(p.host, p.slots[0], node.Cause{})
 		p.samples.Set(p.host, sampleAfter, node.Cause{})
 	}
+}
+
+// sampleTime draws when in a step the player looks around.
+func (p *player) sampleTime() time.Duration {
+	return time.Duration(p.sampling.Uint64() % uint64(p.length))
 }
 
 // takePose tells the machine where the player is, or that it has logged out.

@@ -83,14 +83,14 @@ func (a *Abstract) period(s *slots, switched func(slot int, from, to int)) {
 
 // BeginStep must come before a step's calls of Plan.
 func (a *Abstract) BeginStep(step int32) {
-	for g := range a.tenures[step%2] {
-		a.tenures[step%2][g] = a.tenures[step%2][g][:0]
+	for g := range a.tenures[step&1] {
+		a.tenures[step&1][g] = a.tenures[step&1][g][:0]
 	}
 }
 
 // Plan draws the switches of a player who plays a step from a time on, with its updates so long after that.
 func (a *Abstract) Plan(p node.HostID, step int32, from time.Duration, updates []time.Duration) {
-	s, tenures := a.ahead[p], a.tenures[step%2]
+	s, tenures := a.ahead[p], a.tenures[step&1]
 	since := slices.Repeat([]time.Duration{from}, len(s.groups))
 	for _, after := range updates {
 		a.period(s, func(slot int, old, _ int) {

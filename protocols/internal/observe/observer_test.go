@@ -253,6 +253,22 @@ func TestAnOutageRunsUntilThePairHears(t *testing.T) {
 	}
 }
 
+func TestAnOutageThatTheEndCutsShortIsCounted(t *testing.T) {
+	for _, c := range []struct {
+		fates string
+		after time.Duration // from the next update's turn until the end
+		want  int64
+	}{{"hxx", 0, 1}, {"hx--", interval, 1}, {"hxxh", 0, 0}, {"hxx", 2 * interval, 0}, {"hh-", 0, 0}} {
+		g := newGame(t)
+		g.join(2, true)
+		g.play(c.fates)
+		g.End = g.at.Now + c.after
+		if got := g.Outcome().UnendedOutages; got != c.want {
+			t.Errorf("%+v: got %d", c, got)
+		}
+	}
+}
+
 func TestAPlayerWhoHearsNobodyIsInAnOutageWithNewcomersToo(t *testing.T) {
 	g := newGame(t)
 	g.join(2, true)

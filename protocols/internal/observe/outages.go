@@ -87,6 +87,10 @@ func (o *Observer) addOutages(out *measure.Outcome) {
 	for i := range o.hosts {
 		for _, open := range o.hosts[i].outages.All() {
 			open.enter(&out.Outages)
+			// The paper's spacing leaves up to two intervals between updates.
+			if open.first != never && open.heard == never && open.last+2*open.interval >= o.End {
+				out.UnendedOutages++
+			}
 		}
 	}
 }

@@ -126,7 +126,7 @@ type bar struct {
 }
 
 func (a *Analysis) bars() (bars []bar) {
-	for _, loss := range a.losses() {
+	for _, loss := range goal.Losses(a.Goal) {
 		bars = append(bars, bar{loss.Metric, new(goal.Under(loss.Name, loss.Most))})
 	}
 	if a.Goal == nil {

@@ -104,14 +104,14 @@ func TestAnInferiorVariantWinsNoOtherCostEither(t *testing.T) {
 
 func TestTheDeadNeverWin(t *testing.T) {
 	alive := values{bytes: 100, missed: 0.4, "delivery.relevant": 60, "delivery.missed": 40,
-		"provider.cpu_share": 1, "player.upload_share": 2, "player.overloaded_ratio": 0.1}
+		"provider.cpu_share": 0.98, "player.upload_share": 2, "player.overloaded_ratio": 0.09}
 	for name, dead := range map[string]values{
 		"most is missed":  {bytes: 1, missed: 0.6, "delivery.relevant": 40, "delivery.missed": 60},
 		"it ends dead":    {bytes: 1, missed: 0.4, "delivery.final_missed_ratio": 1},
 		"it answers late": {bytes: 1, missed: 0.4, "response.p50_ms": 9000},
-		"its server lags": {bytes: 1, missed: 0, "provider.cpu_share": 1.01},
-		"its line lags":   {bytes: 1, missed: 0, "provider.upload_share": 1.01},
-		"its players lag": {bytes: 1, missed: 0, "player.overloaded_ratio": 0.6},
+		"its server lags": {bytes: 1, missed: 0, "provider.cpu_share": 1.02},
+		"its line lags":   {bytes: 1, missed: 0, "provider.upload_share": 1.02},
+		"its players lag": {bytes: 1, missed: 0, "player.overloaded_ratio": 0.11},
 		"all is withheld": {bytes: 1, "delivery.relevant": 0, "delivery.missed": 0, "delivery.withheld": 100},
 	} {
 		for _, goal := range []*goal.Goal{nil, studytest.Least(bytes), studytest.Least("outage.max_ms")} {
@@ -126,6 +126,23 @@ func TestTheDeadNeverWin(t *testing.T) {
 	s := studytest.Variants("sparse,alive", values{bytes: 1, missed: 0.6}, alive)
 	s.Goal = studytest.Least(bytes, goal.Under(missed, 0.9))
 	want(t, "a limit that allows it", names(analysis.Analyse(s).Decisions[0].Order[0]), "sparse")
+}
+
+func TestTimeToSpareInSomeMatchesDoesNotMakeUpForAnOverloadInOthers(t *testing.T) {
+	for replications, winner := range map[int]string{3: "two", 9: "two", 10: "one"} {
+		s := studytest.Sweep(replications, func(r run) values {
+			switch {
+			case r.Text("variant") == "two":
+				return values{bytes: 2, "provider.cpu_share": 0.5}
+			case r.Replication == 0:
+				return values{bytes: 1, "provider.cpu_share": 1.2}
+			}
+			return values{bytes: 1, "provider.cpu_share": 0.7}
+		}, "variant=one,two")
+		want(t, fmt.Sprint(replications), names(analysis.Analyse(s).Decisions[0].Order[0]), winner)
+		s.Goal = studytest.Least(bytes, goal.Under("provider.cpu_share", 2))
+		want(t, "a limit that allows it", names(analysis.Analyse(s).Decisions[0].Order[0]), "one")
+	}
 }
 
 func TestAReplicationThatFailedIsNotLeftOut(t *testing.T) {

@@ -128,9 +128,7 @@ func (a *Analysis) saturations() (found []Saturation) {
 }
 
 func saturation(m *metric.Metric, curve []*Variant) Saturation {
-	saturatedRuns := func(v *Variant) int {
-		return len(keep(v.Runs, func(r *Run) bool { return r.Values[m.Column] > m.Full }))
-	}
+	saturatedRuns := func(v *Variant) int { return len(v.Over(m, m.Full)) }
 	for i := 1; i < len(curve); i++ {
 		spare, busy := curve[i-1], curve[i]
 		if spare.Mean(m).Mean > m.Full {

@@ -111,33 +111,35 @@ func (c *Contest) trades(first *Variant, inferior map[*Variant]Gap) (trades []Tr
 	return trades
 }
 
-// losses are the ways to be dead that a goal does not allow. It allows one by a limit beyond it, and by asking for
-// the least of it.
-func (a *Analysis) losses() []metric.Loss {
-	if a.Goal == nil {
-		return metric.Losses
-	}
-	return keep(metric.Losses, func(loss metric.Loss) bool {
-		covers := func(m *metric.Metric) bool {
-			return m == loss.Metric || m == metric.MissedRatio && loss.Metric == metric.FinalMisses
-		}
-		return !covers(a.Main.Metric) && !slices.ContainsFunc(a.Goal.Limits, func(l goal.Limit) bool {
-			return covers(a.Limited(l)) && l.Bound() > loss.Most
-		})
-	})
+// Death is a loss that a variant has too much of.
+type Death struct {
+	*metric.Metric
+	Value float64 // its mean or, if only some runs have too much, the most that one has
+	Runs  int     // how many those are; 0 if it is the mean
 }
 
-// CauseOfDeath is the loss that a variant has too much of, or nil.
-func (a *Analysis) CauseOfDeath(v *Variant) *metric.Metric {
-	for _, loss := range a.losses() {
-		if v.Mean(loss.Metric).Mean > loss.Most {
-			return loss.Metric
+// CauseOfDeath has no Metric if the variant has none.
+func (a *Analysis) CauseOfDeath(v *Variant) Death {
+	for _, loss := range goal.Losses(a.Goal) {
+		mean, over := v.Mean(loss.Metric).Mean, v.Over(loss.Metric, loss.Most)
+		switch {
+		case len(over) == len(v.Runs), !loss.Backlog && mean > loss.Most:
+			return Death{Metric: loss.Metric, Value: mean}
+		case loss.Backlog && float64(len(over))/float64(len(v.Runs)) > metric.Tolerated:
+			return Death{loss.Metric, over[0].Values[loss.Column], len(over)}
 		}
 	}
-	return nil
+	return Death{}
 }
 
-func (a *Analysis) isDead(v *Variant) bool { return v.Silent() || a.CauseOfDeath(v) != nil }
+// Over returns the runs that have more than so much of a metric, the one with the most first.
+func (v *Variant) Over(m *metric.Metric, most float64) []*Run {
+	over := keep(v.Runs, func(r *Run) bool { return r.Values[m.Column] > most })
+	slices.SortStableFunc(over, func(p, q *Run) int { return cmp.Compare(q.Values[m.Column], p.Values[m.Column]) })
+	return over
+}
+
+func (a *Analysis) isDead(v *Variant) bool { return v.Silent() || a.CauseOfDeath(v).Metric != nil }
 
 // Silent reports whether no update that a player needed arrived, in most replications.
 func (v *Variant) Silent() bool {

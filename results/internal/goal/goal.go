@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -45,6 +46,22 @@ func Check(g *Goal, c *metric.Catalogue) error {
 		}
 	}
 	return nil
+}
+
+// Losses are the ways to be dead that a goal, which may be nil, does not allow. It allows one by a limit beyond it,
+// and by asking for the least of it.
+func Losses(g *Goal) []metric.Loss {
+	if g == nil {
+		return metric.Losses
+	}
+	return slices.DeleteFunc(slices.Clone(metric.Losses), func(loss metric.Loss) bool {
+		covers := func(name string) bool {
+			return name == loss.Name || name == metric.MissedRatio.Name && loss.Metric == metric.FinalMisses
+		}
+		return covers(g.Minimise) || slices.ContainsFunc(g.Limits, func(l Limit) bool {
+			return covers(l.metric) && l.isUpper() && l.bound > loss.Most
+		})
+	})
 }
 
 // Limit bounds a metric. In JSON it is the text that ParseLimit reads.

@@ -23,15 +23,20 @@ var (
 type Loss struct {
 	*Metric
 	Most float64
+	// Backlog marks hosts that cannot keep up. They lose nothing, and how late they are depends only on how long the
+	// run is. Time to spare in one replication does not make up for that in another.
+	Backlog bool
 }
 
+// Tolerated is the share of players, and of replications, that may have a backlog.
+const Tolerated = 0.1
+
 // Losses are the ways to be dead: most updates are missed, in all or by the end; most inputs are never answered,
-// or only after seconds; or a server, or most players, cannot keep up. Such a backlog loses nothing, and how late
-// it makes things depends only on how long the run is.
+// or only after seconds; or a server, or many players, cannot keep up.
 var Losses = []Loss{
-	{MissedRatio, 0.5}, {FinalMisses, 0.5}, {Named("response.unanswered_ratio"), 0.5},
-	{ProviderCPU, 1}, {Named("provider.upload_share"), 1}, {Named("player.overloaded_ratio"), 0.5},
-	{Named("response.p50_ms"), 5000},
+	{MissedRatio, 0.5, false}, {FinalMisses, 0.5, false}, {Named("response.unanswered_ratio"), 0.5, false},
+	{ProviderCPU, 1, true}, {Named("provider.upload_share"), 1, true}, {Named("player.overloaded_ratio"), Tolerated, true},
+	{Named("response.p50_ms"), 5000, false},
 }
 
 // freshMs is a mean staleness that nobody has without being told something.
@@ -43,9 +48,9 @@ func Silent(values []float64) bool {
 	return values[relevant.Column] == 0 && (values[misses.Column] > 0 || leftStale)
 }
 
-// Dead reports whether a run has too much of one of the Losses, or is Silent.
-func Dead(values []float64) bool {
-	for _, loss := range Losses {
+// Dead reports whether a run has too much of one of some losses, or is Silent.
+func Dead(values []float64, losses []Loss) bool {
+	for _, loss := range losses {
 		if values[loss.Column] > loss.Most {
 			return true
 		}

@@ -75,7 +75,7 @@ func TestDead(t *testing.T) {
 		{map[string]float64{"delivery.relevant": 1, "delivery.withheld": 3}, false},
 		{map[string]float64{"delivery.relevant": 0, "delivery.missed": 0, "delivery.withheld": 0}, false},
 	} {
-		if got := Dead(valuesOf(c.values)); got != c.dead {
+		if got := Dead(valuesOf(c.values), Losses); got != c.dead {
 			t.Errorf("%v: dead is %v", c.values, got)
 		}
 	}

@@ -94,7 +94,11 @@ func timeMetrics() []*Metric {
 		all(noneIfNull, distribution("outage", "outage", "The length of a spell in which a fault kept one player's updates from another",
 			func(in Inputs) *measure.Histogram { return &in.Outages })...),
 		detourMetrics(),
-		[]*Metric{counter("outage.count", "outages", "The number of such spells.", func(in Inputs) int64 { return in.Outages.Count() })},
+		[]*Metric{
+			counter("outage.count", "outages", "The number of such spells.", func(in Inputs) int64 { return in.Outages.Count() }),
+			counter("outage.unended", "unended outages", "Those that still went on at the end. They count with their length until then.",
+				func(in Inputs) int64 { return in.UnendedOutages }),
+		},
 	)
 }
 

@@ -182,7 +182,7 @@ func TestTheBillAndHowAGameFeels(t *testing.T) {
 		"response.unanswered_ratio": 0.75, "client.starved_ratio": 0.2, "server.tick.p99_ms": 3,
 		"server.overrun_ratio": 0.1, "server.held_back_ratio": 0.25,
 	})
-	if !Dead(values) {
+	if !Dead(values, Losses) {
 		t.Error("a server that answers a quarter of its inputs is alive")
 	}
 }

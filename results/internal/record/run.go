@@ -10,6 +10,7 @@ import (
 
 	"graftsim/results/internal/detail"
 	"graftsim/results/internal/format"
+	"graftsim/results/internal/goal"
 	"graftsim/results/internal/metric"
 )
 
@@ -59,8 +60,11 @@ func (m Metrics) Score(name string) (float64, bool) {
 	return x, has
 }
 
-// Dead reports whether the run delivered too little, or could not keep up. Such a run is cheap, and must not win.
-func (m Metrics) Dead() bool { return metric.Dead(InOrder(metric.BuiltIn, m)) }
+// Dead reports whether the run delivered too little, or could not keep up, in a way that a goal does not allow.
+// Such a run is cheap, and must not win. The goal may be nil.
+func (m Metrics) Dead(g *goal.Goal) bool {
+	return metric.Dead(InOrder(metric.BuiltIn, m), goal.Losses(g))
+}
 
 // InOrder gives the values in the order of a catalogue. They must not be changed.
 func InOrder(c *metric.Catalogue, m Metrics) []float64 {

@@ -63,9 +63,7 @@ func (r *Report) saturations() []Finding {
 
 func (r *Report) saturation(s analysis.Saturation) Finding {
 	m, resource, busy, spare := s.Metric, s.Metric.Resource, s.Busy, s.Spare
-	fullest := slices.MaxFunc(busy.Runs, func(p, q *analysis.Run) int {
-		return cmp.Compare(p.Values[m.Column], q.Values[m.Column])
-	})
+	fullest := busy.Over(m, m.Full)[0]
 	if m == metric.FullestLink && fullest.Detail.FullestLink != "" {
 		resource += " (" + format.Printable(fullest.Detail.FullestLink) + ")"
 	}
@@ -82,15 +80,23 @@ func (r *Report) saturation(s analysis.Saturation) Finding {
 	if r.Axis != "" {
 		text += " at " + r.axisName() + " " + r.along(busy.X)
 	}
-	if s.Runs < len(busy.Runs) {
-		text += fmt.Sprintf(" in %d of %d replications", s.Runs, len(busy.Runs))
-	}
-	text += ": it needs " + show(busy, m) + " of the time"
-	if busy.Mean(metric.MissedRatio).N > 0 { // it is null where nobody needs an update
-		text += fmt.Sprintf(", median latency is %s, and %s of updates are missed", show(busy, metric.MedianLatency),
-			show(busy, metric.MissedRatio))
-	}
+	text += howSaturated(busy, m)
 	return Finding{"saturation", m, r.about(s.Curve, text+"."), []*variant{busy}, nil}
+}
+
+// howSaturated ends a clause on a resource that is full in some runs. Unless it is in all, a mean would hide the harm.
+func howSaturated(v *variant, m *metric.Metric) string {
+	text, amount := ": it", func(m *metric.Metric) string { return show(v, m) }
+	if over := v.Over(m, m.Full); len(over) < len(v.Runs) {
+		text = fmt.Sprintf(" in %d of %d replications: in the worst it", len(over), len(v.Runs))
+		amount = func(m *metric.Metric) string { return format.Amount(m.Unit, over[0].Values[m.Column]) }
+	}
+	text += " needs " + amount(m) + " of the time"
+	if v.Mean(metric.MissedRatio).N > 0 { // it is null where nobody needs an update
+		text += fmt.Sprintf(", p99 latency is %s, and %s of updates are missed",
+			amount(metric.Named("latency.p99_ms")), amount(metric.MissedRatio))
+	}
+	return text
 }
 
 func (r *Report) cautions() []Finding { return append(r.overflows(), each(r.TradeOffs, r.tradeOff)...) }

@@ -94,8 +94,11 @@ func (r *Report) deaths() string {
 	}
 	v := dead[0]
 	what := "No update that a player needs arrives"
-	if loss := r.CauseOfDeath(v); !v.Silent() {
-		what = fmt.Sprintf("The %s reached %s", loss.Title, show(v, loss))
+	if death := r.CauseOfDeath(v); !v.Silent() {
+		what = fmt.Sprintf("The %s reached %s", death.Title, format.Amount(death.Unit, death.Value))
+		if death.Runs > 0 {
+			what += fmt.Sprintf(" (too much in %d of %d replications)", death.Runs, len(v.Runs))
+		}
 	}
 	if len(r.Variants) == 1 {
 		return what + "."
@@ -123,6 +126,22 @@ func (r *Report) hollowWin() string {
 	v := d.Order[0]
 	return fmt.Sprintf("But %s misses %s of updates%s.", r.entrant(d.Contest, v), show(v, metric.MissedRatio),
 		r.at(v, d.Given))
+}
+
+// saturatedWin warns where the best has a link or a host that is full, though too few of them to rule it out.
+func (r *Report) saturatedWin() string {
+	for _, m := range r.Catalogue.All {
+		for _, d := range r.Decisions {
+			if m.Resource == "" || len(d.Order) == 0 || !d.Order[0].Best || slices.Contains(r.GoalMetrics(), m) {
+				continue
+			}
+			if v := d.Order[0]; len(v.Over(m, m.Full)) > 0 {
+				return fmt.Sprintf("But in %s%s %s is saturated%s.", r.entrant(d.Contest, v), r.at(v, d.Given),
+					m.Resource, howSaturated(v, m))
+			}
+		}
+	}
+	return ""
 }
 
 // heldBack warns where the best keeps its limits by sending states late, and the goal does not look at their age.

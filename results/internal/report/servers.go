@@ -25,7 +25,8 @@ func (r *Report) servers() []Finding {
 	served := slices.DeleteFunc(slices.Clone(r.focus().variants), func(v *variant) bool {
 		return !v.Runs[0].Detail.Kind().Served || len(v.Runs[0].Detail.Servers) == 0
 	})
-	if best := r.foremost(served); best != nil {
+	// Where only conditions are swept there is no best: the cheapest may be the one that loses the most.
+	if best := r.foremost(served); best != nil && (len(r.Choices) > 0 || r.Goal != nil) {
 		served = analysis.Distinct(append([]*variant{best}, served...))
 	}
 	return each(served, func(v *variant) Finding {

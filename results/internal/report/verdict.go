@@ -36,7 +36,8 @@ func (r *Report) verdict() string {
 	default:
 		text = "By " + measure(contested) + ", " + r.outcomes(contested) + "." + r.leaning(contested)
 	}
-	text = format.Sentences(text, r.borderline(), r.firstTrade(), r.deaths(), r.hollowWin(), r.heldBack(), r.unlike())
+	text = format.Sentences(text, r.borderline(), r.firstTrade(), r.deaths(), r.hollowWin(), r.saturatedWin(),
+		r.heldBack(), r.unlike())
 	if at := slices.IndexFunc(contested, func(c *analysis.Contest) bool { return c.Steady }); at >= 0 {
 		text += fmt.Sprintf(" A lead that never varies gives no interval, so %d replications do not make it a win.",
 			contested[at].Shared)

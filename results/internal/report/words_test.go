@@ -259,3 +259,23 @@ func TestAShortTimeIsToldInItsOwnUnit(t *testing.T) {
 		"architecture.server_cpu=20us,2s"), About{})
 	wantIn(t, strings.Join(each([]float64{0, 20e-6, 0.25, 2}, r.along), ", "), "0 s, 20 µs, 250 ms, 2 s")
 }
+
+func TestTheVerdictNamesAnOverloadByItsWorstRun(t *testing.T) {
+	for resource, want := range map[string]string{
+		"provider.cpu_share": "The provider CPU reached 124% (too much in 1 of 3 replications) in thin, so it cannot win.",
+		"player.upload_share": "But in thin the busiest player's uplink is saturated in 1 of 3 replications: in the " +
+			"worst it needs 124% of the time, p99 latency is 900 ms, and 0% of updates are missed.",
+	} {
+		r := reportOf(studytest.Sweep(3, func(r run) values {
+			made := values{"network.bytes": 100 * r.Level(), resource: 0.5, "latency.p99_ms": 30, "delivery.missed_ratio": 0}
+			if r.Text("variant") == "thin" {
+				made["network.bytes"] /= 2
+				if r.Replication == 1 {
+					made[resource], made["latency.p99_ms"] = 1.24, 900
+				}
+			}
+			return made
+		}, "variant=thin,ample"), About{})
+		wantIn(t, r.Verdict, want)
+	}
+}

@@ -62,7 +62,7 @@ func topologyKeys() []*row {
 			"How much longer a cable is than the great circle, on maps with coordinates and on `world`."),
 		condition(generated, "topology.sea_detour", 0, key.OrWord(key.Number(1, 10), "same", 0),
 			func(s *Settings) *float64 { return &s.Generate.SeaDetour },
-			"Another detour for the sea cables of `world`."),
+			"Another detour for the sea cables of `world`.", key.When("topology.generator", topology.World)),
 		condition(everyRun, "topology.loss", 0, key.Number(0, 1),
 			func(s *Settings) *float64 { return &s.LinkDefaults.Loss },
 			"The chance that a packet is lost, on links that have none of their own."),

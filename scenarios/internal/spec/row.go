@@ -44,8 +44,10 @@ func rowOf(declared setup.Row) *row {
 	return k
 }
 
-func condition[T any](sc scope, name string, initial T, kind key.Kind[T], at func(*Settings) *T, meaning string) *row {
-	return &row{Row: key.Bind(name, key.Condition, initial, kind, at, meaning), scope: sc}
+func condition[T any](
+	sc scope, name string, initial T, kind key.Kind[T], at func(*Settings) *T, meaning string, options ...key.Option,
+) *row {
+	return &row{Row: key.Bind(name, key.Condition, initial, kind, at, meaning, options...), scope: sc}
 }
 
 // ofStudy is a key that no sweep or variant may change.

@@ -18,7 +18,10 @@ const (
 
 const maxServers = 256
 
-var chosen = key.When("architecture.kind", kind.Name)
+var (
+	chosen    = key.When("architecture.kind", kind.Name)
+	takesTime = key.Unless("architecture.server_cpu", "0s")
+)
 
 // The keys that only this architecture reads.
 var (
@@ -32,9 +35,9 @@ var (
 		"What a game server's time goes on: the states and packets that it handles, or the units of Bauer et al. "+
 			"The default is `paper` for random groups.", chosen, key.Formerly(string(PaperUnits)))
 	StateCost = key.New("cost.state_write", key.Condition, 1, key.Number(0, 1e6),
-		"A server's units of time to put one state or event in a packet.", chosen)
+		"A server's units of time to put one state or event in a packet.", chosen, takesTime)
 	PacketCost = key.New("cost.packet", key.Condition, 5, key.Number(0, 1e6),
-		"A server's units of time to send or receive a packet.", chosen)
+		"A server's units of time to send or receive a packet.", chosen, takesTime)
 	SnapshotRate = key.New("netcode.snapshot_rate", key.Choice, 0, key.OrZero(key.Number(0.01, 10_000)),
 		"Snapshots that a server sends each second; 0 is the players' update rate.", chosen)
 	Interpolation = key.New("netcode.interpolation", key.Choice, 0, key.Duration(0, time.Minute),
