@@ -19,7 +19,7 @@ import (
 
 // The observer checks each packet for loops and duplicates as the run goes. What
 // needs a settled network is checked here, in an epilogue that nothing counts:
-// loss stops, links keep up with any load, faults stay as they are, and the timers run.
+// loss stops, links and processors keep up with any load, faults stay as they are, and the timers run.
 const (
 	maxFlows     = 200 // sources and groups that are probed
 	maxPulses    = 100 // probes that keep a flow's state alive while the timers run
@@ -51,6 +51,9 @@ func (s *simulation) verify(ctx context.Context, out *measure.Outcome) error {
 	s.ended = s.net.Now()
 	e := &epilogue{simulation: s, ctx: ctx, flows: s.sampleFlows()}
 	e.round = s.roundTime(len(e.flows))
+	if s.game != nil {
+		s.game.Unload()
+	}
 	backlog := s.net.Unload()
 	e.pass(backlog)
 	overloaded := backlog > time.Second || out.Drops[event.QueueFull] > 0

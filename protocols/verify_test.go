@@ -12,6 +12,7 @@ import (
 	"graftsim/protocols/event"
 	"graftsim/protocols/internal/node"
 	"graftsim/protocols/setup"
+	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology/arena"
 )
 
@@ -90,5 +91,17 @@ func TestAnOverloadedRunPassesTheVerification(t *testing.T) {
 		if o := run(t, c); o.Drops[event.QueueFull] == 0 {
 			t.Errorf("%v is not overloaded", f)
 		}
+	}
+}
+
+// Even its empty snapshots take more than all of its time, for as long as learned routes take to settle.
+func TestAServerThatNeverCatchesUpPassesTheVerification(t *testing.T) {
+	t.Parallel()
+	c := smallGame(t, 1)
+	c.Architecture.Kind, c.Architecture.ServerCPU = setuptest.ClientServer, 50*time.Millisecond
+	c.Verify, c.Warmup, c.Duration, c.Game.Players, c.Game.EventsPerSecond = true, 0, 2*time.Second, 7, 6
+	c.Multicast.Routing, c.Game.MessagesPerStep = setup.DistanceVector, 10
+	if o := run(t, c); o.Provider.Overloaded != 1 {
+		t.Errorf("the server's load is %+v", o.Provider)
 	}
 }

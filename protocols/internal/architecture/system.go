@@ -146,6 +146,13 @@ func (s *System) loadOf(machines ...*hosts.Machine) measure.Load {
 	return load
 }
 
+// Unload does for the processors what Network.Unload does for the lines.
+func (s *System) Unload() {
+	for _, m := range s.machines {
+		m.Unload()
+	}
+}
+
 // Audit checks, once all has landed, that nothing is left over, and that the architecture and the events are in order.
 func (s *System) Audit() error {
 	for _, m := range s.machines {

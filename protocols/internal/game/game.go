@@ -170,5 +170,8 @@ func (g *Game) Outcome() *measure.Outcome {
 	return out
 }
 
+// Unload has the hosts' processors keep up with any load from now on.
+func (g *Game) Unload() { g.system.Unload() }
+
 // Audit checks, once all has landed, that nothing is left over.
 func (g *Game) Audit() error { return g.system.Audit() }

@@ -103,6 +103,9 @@ func (m *Machine) Spend(units float64, counted bool) time.Duration {
 	return m.busyUntil
 }
 
+// Unload has all further work take no time.
+func (m *Machine) Unload() { m.perUnit = 0 }
+
 // Spent is the nanoseconds of all the work that the processor has been given.
 func (m *Machine) Spent() float64 { return m.spent }
 
