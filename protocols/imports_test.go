@@ -98,29 +98,32 @@ func TestOnlyItsListImportsAProtocolOrAnArchitecture(t *testing.T) {
 
 func TestNoPartIsNamedOutsideItsFolder(t *testing.T) {
 	t.Parallel()
-	var protocols, architectures []string
+	var protocols, architectures, architectureKeys []string
 	for _, part := range multicast.Protocols() {
 		protocols = append(protocols, string(part.Name))
 	}
 	for _, kind := range architecture.Kinds() {
 		architectures = append(architectures, kind.Name)
 	}
+	for _, k := range architecture.Keys() {
+		architectureKeys = append(architectureKeys, k.Row().Name)
+	}
 	for name, p := range modulePackages(t) {
 		if strings.HasSuffix(name, "test") {
 			continue // the fakes and fixtures of tests
 		}
-		var foreign []string
+		var foreign, keys []string
 		// The distance-vector routing that any protocol may use is DVMRP's, and its keys and messages are called so.
 		if !isUnder(name, "protocols/internal/multicast", "protocols/internal/routing") {
 			foreign = protocols
 		}
 		// The papers' formulas are for architectures of their own, whether or not those are simulated.
 		if !isUnder(name, "protocols/internal/hosts", "results/internal/papers") {
-			foreign = slices.Concat(foreign, architectures)
+			foreign, keys = slices.Concat(foreign, architectures), architectureKeys
 		}
 		for _, file := range p.GoFiles {
 			for _, text := range stringsIn(t, filepath.Join(p.Dir, file)) {
-				if before, _, _ := strings.Cut(text, "."); slices.Contains(foreign, before) {
+				if before, _, _ := strings.Cut(text, "."); slices.Contains(foreign, before) || slices.Contains(keys, text) {
 					t.Errorf("%s/%s names %q", name, file, text)
 				}
 			}

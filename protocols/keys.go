@@ -5,6 +5,7 @@ import (
 
 	"graftsim/protocols/internal/architecture"
 	"graftsim/protocols/internal/multicast"
+	"graftsim/protocols/internal/node"
 	"graftsim/protocols/internal/routing"
 	"graftsim/protocols/setup"
 )
@@ -16,7 +17,7 @@ func Keys(added setup.Names) []setup.Row {
 	names.Protocols = nil
 	for _, part := range parts {
 		names.Protocols = append(names.Protocols, part.Name)
-		if IsInstant(part.Name) {
+		if part.Instant {
 			names.Instant = append(names.Instant, part.Name)
 		}
 	}
@@ -33,9 +34,7 @@ func Keys(added setup.Names) []setup.Row {
 // IsInstant reports whether the built-in protocol of this name changes its trees at once and for free.
 // That is a bound, which nobody can deploy.
 func IsInstant(name setup.Protocol) bool {
-	c := setup.Default()
-	c.Multicast.Protocol, c.Architecture.Transport = name, setup.IPMulticast
-	return protocolOf(&c, nil).Instant
+	return slices.ContainsFunc(multicast.Protocols(), func(p node.Part) bool { return p.Name == name && p.Instant })
 }
 
 // KindOf returns the architecture of this name. Of one that there is not, only the name is set.

@@ -69,7 +69,9 @@ func protocolOf(c *setup.Config, s *simulation) node.Protocol {
 	}
 	for _, part := range append(multicast.Protocols(), partsOf(c.AddedProtocols)...) {
 		if part.Name == c.Multicast.Protocol {
-			return part.New(run)
+			p := part.New(run)
+			p.Instant = part.Instant
+			return p
 		}
 	}
 	return node.Protocol{Check: func() error {

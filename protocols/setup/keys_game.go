@@ -72,14 +72,18 @@ func notUnder(models ...arena.Model) key.Option {
 }
 
 func onlyUnder(model arena.Model) key.Option {
-	return notUnder(slices.DeleteFunc(arena.Models(), func(other arena.Model) bool { return other == model })...)
+	return notUnder(slices.DeleteFunc(choosableModels(), func(other arena.Model) bool { return other == model })...)
+}
+
+// choosableModels leaves out recordings, which movement.file chooses.
+func choosableModels() []arena.Model {
+	return slices.DeleteFunc(arena.Models(), func(m arena.Model) bool { return m == arena.Recorded })
 }
 
 func movementKeys(added []arena.Model) []Row {
 	usual, span, crowd := arena.DefaultMovement(), key.Duration(0, year), onlyUnder(arena.FlashCrowd)
-	models := slices.DeleteFunc(arena.Models(), func(m arena.Model) bool { return m == arena.Recorded })
 	return []Row{
-		condition("movement.model", usual.Model, key.OneOf(append(models, added...)...),
+		condition("movement.model", usual.Model, key.OneOf(append(choosableModels(), added...)...),
 			func(c *Config) *arena.Model { return &c.Game.Movement.Model },
 			"How players move.", simulated),
 		condition("movement.continuous", true, key.Boolean(), func(c *Config) *bool { return &c.Game.Continuous },

@@ -18,8 +18,17 @@ import (
 )
 
 func TestKindsAndTransportsAreListedOnceEach(t *testing.T) {
-	if got := Kinds(); !slices.Equal(got, []setup.Kind{setuptest.PeerToPeer, setuptest.ClientServer, setuptest.Federated}) {
-		t.Errorf("the kinds are %v", got)
+	byName := map[string]setup.Kind{}
+	for _, kind := range Kinds() {
+		if _, twice := byName[kind.Name]; twice {
+			t.Errorf("two kinds are called %s", kind)
+		}
+		byName[kind.Name] = kind
+	}
+	for _, fixture := range []setup.Kind{setuptest.PeerToPeer, setuptest.ClientServer, setuptest.Federated} {
+		if byName[fixture.Name] != fixture {
+			t.Errorf("setuptest has %#v, and the list %#v", fixture, byName[fixture.Name])
+		}
 	}
 	got := Transports()
 	if len(got) < 3 || got[0] != setup.IPMulticast || got[1] != setup.Unicast || slices.Contains(got[2:], got[1]) {

@@ -13,7 +13,9 @@ type Part struct {
 	Name setup.Protocol
 	// Keys have an effect under the protocols that list them.
 	Keys []key.Any
-	New  func(Run) Protocol
+	// Instant says that it acts at a distance, in no time. It then runs on one thread, with converged routes.
+	Instant bool
+	New     func(Run) Protocol
 }
 
 // Protocol is a Part with one run's settings.
@@ -30,7 +32,7 @@ type Protocol struct {
 	BySubnet bool
 	// Floods says that it sends packets where nobody has asked for them, until they are pruned.
 	Floods bool
-	// Instant says that it acts at a distance, in no time. It then runs on one thread, with converged routes.
+	// Instant is the Part's, which New need not repeat.
 	Instant bool
 	// SourceSpecific says that it takes a group with one known source as source-specific.
 	SourceSpecific bool

@@ -39,7 +39,7 @@ type Router interface {
 
 // Entries is how a protocol sets a router's forwarding entries, as a routing daemon does in a kernel. A large run has too
 // many for the router to hold a copy of each. So it holds those that packets use, asks Forwarder.Outgoing about the
-// others, and is given each change by itself. --verify finds one that is left out.
+// others, and is given each change by itself.
 type Entries interface {
 	// AddEntry takes a place in the multicast table, and reports whether there was one. RemoveEntry frees it.
 	AddEntry(source HostID, g Group) bool
@@ -51,7 +51,7 @@ type Entries interface {
 	AddTunnel(source HostID, g Group, to RouterID)
 
 	// Cache has the router forward a flow from one port to others by itself, with no call of Forward.
-	// That ends with the next SetBranch or AddTunnel for the flow.
+	// That ends with the next SetBranch or AddTunnel that names its source. AnySource names none.
 	Cache(source HostID, g Group, in Port, out []Port)
 	// Uncache ends it for any other reason. It returns when the cache was last used, or 0.
 	Uncache(source HostID, g Group) time.Duration

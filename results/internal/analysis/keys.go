@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"graftsim/internal/units"
@@ -39,6 +40,15 @@ func needsProvider(name string) bool {
 	return slices.ContainsFunc(declarations()[name].Needs, func(m key.Match) bool {
 		return m.Key == "architecture.kind" && m.Not
 	})
+}
+
+// placesProvider reports whether a key says where servers stand, which is chosen for the sake of latency.
+func placesProvider(name string) bool {
+	shape := declarations()[name].Shape
+	if shape.Of != nil {
+		shape = *shape.Of
+	}
+	return name == "architecture.placement" || strings.HasPrefix(name, "architecture.") && shape.Accepts == key.ARouter
 }
 
 // Magnitude reads a number, a length in metres, a speed in m/s, a duration in seconds or a rate in bit/s.

@@ -8,14 +8,8 @@ import (
 	"graftsim/results/internal/metric"
 )
 
-// siteKeys say where servers stand, which is chosen for the sake of latency.
-var siteKeys = []string{
-	"architecture.server", "architecture.server_routers", "architecture.reflector_routers", "architecture.placement",
-	"architecture.sites",
-}
-
 func (a *Analysis) choosesSites() bool {
-	return len(a.Choices) > 0 && len(Without(a.Choices, siteKeys...)) == 0
+	return len(a.Choices) > 0 && len(keep(a.Choices, placesProvider)) == len(a.Choices)
 }
 
 // Some reports whether the details of any variant pass a test.

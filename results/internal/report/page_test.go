@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-rod/rod/lib/proto"
+
 	"graftsim/internal/browsertest"
 	"graftsim/results/internal/analysis"
 	"graftsim/results/internal/detail"
@@ -93,7 +95,9 @@ func TestThePageInABrowser(t *testing.T) {
 		// A page that has an unload handler is not kept alive, so Back loads it again and restores only its boxes.
 		b.MustEval(`() => addEventListener("unload", () => {})`)
 		b.MustNavigate("file://" + filepath.ToSlash(blank)).MustWaitLoad()
+		loaded := b.WaitEvent(&proto.PageLoadEventFired{})
 		b.MustNavigateBack()
+		loaded()
 		b.MustWait(`() => document.querySelector("select")?.value === "10"`)
 		b.MustEval(`() => new Promise(done => setTimeout(done, 100))`)
 		b.want(t, ".filters output", "3 of 12 rows")

@@ -85,14 +85,34 @@ func (t *Table) checkAdded(k *row) error {
 
 // checkRules refuses a declaration that names a key that does not exist, or a value that is not its own.
 func (t *Table) checkRules(k *row) error {
-	for _, name := range append(k.Leaders(), k.Where.Key) {
-		if name != "" && t.find(name) == nil {
-			return fmt.Errorf("it depends on %q, which is no key", name)
+	for _, need := range append(slices.Clip(k.Needs), k.Where) {
+		for _, m := range need.Alternatives() {
+			if err := t.checkMatch(m); err != nil {
+				return err
+			}
 		}
 	}
 	for _, text := range []string{k.Former, k.Instead} {
 		if _, err := k.Parse(commandValue(k.Form, text), "."); strings.TrimSpace(text) != "" && err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// checkMatch refuses values that could never match, since they are compared as texts.
+func (t *Table) checkMatch(m key.Match) error {
+	leader := t.find(m.Key)
+	if leader == nil && m.Key != "" {
+		return fmt.Errorf("it depends on %q, which is no key", m.Key)
+	}
+	for _, text := range m.Values {
+		v, err := leader.Parse(commandValue(leader.Form, text), ".")
+		if err != nil {
+			return fmt.Errorf("it depends on a value of %s: %w", m.Key, err)
+		}
+		if usual := strings.Trim(v.TOML, `"`); usual != text {
+			return fmt.Errorf("it depends on %s being %q, which must be written %q", m.Key, text, usual)
 		}
 	}
 	return nil

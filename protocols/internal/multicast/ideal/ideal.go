@@ -8,12 +8,12 @@ import (
 )
 
 // Part declares ideal multicast.
-var Part = node.Part{Name: "ideal", New: declare}
+var Part = node.Part{Name: "ideal", Instant: true, New: declare}
 
 func declare(node.Run) node.Protocol {
 	all := new(oracle)
 	return node.Protocol{
-		Instant: true, StartHosts: startHosts,
+		StartHosts: startHosts,
 		Start: func(r node.Router) node.Forwarder {
 			all.routers, all.firstPort = append(all.routers, r), append(all.firstPort, all.ports)
 			all.ports += r.Ports()

@@ -180,7 +180,7 @@ func TestALANListensFromItsFirstMemberToItsLast(t *testing.T) {
 
 func TestItTakesNoTimeAndNoTransmissions(t *testing.T) {
 	p := Part.New(node.Run{})
-	if bytes, sent := p.Estimate(node.Size{Flows: 3, Routers: 40}); !p.Instant || bytes != 360 || sent != 0 {
-		t.Errorf("it forecasts %v bytes and %v transmissions, and is instant: %t", bytes, sent, p.Instant)
+	if bytes, sent := p.Estimate(node.Size{Flows: 3, Routers: 40}); !Part.Instant || bytes != 360 || sent != 0 {
+		t.Errorf("it forecasts %v bytes and %v transmissions, and is instant: %t", bytes, sent, Part.Instant)
 	}
 }
