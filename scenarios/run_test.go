@@ -198,3 +198,23 @@ func TestANameLeadsNowhereButIntoTheResults(t *testing.T) {
 		seen[s.DefaultOut()] = true
 	}
 }
+
+func TestALostNetworkIsMadeAgainFromTheScenario(t *testing.T) {
+	path, out := saved(t, small+"sweep.topology.generator = ['ring', 'grid']")
+	run(t, path, scenarios.Options{Out: out})
+	page := read(t, out, "report.html")
+	stored, err := filepath.Glob(filepath.Join(out, "*", "networks", "*"))
+	if err != nil || len(stored) != 2 {
+		t.Fatalf("the stored networks are %q: %v", stored, err)
+	}
+	for _, file := range stored {
+		must(t, os.Remove(file))
+	}
+	var log strings.Builder
+	_, err = scenarios.Report(out, &log)
+	must(t, err)
+	wantIn(t, log.String(), "the network has been made again")
+	if read(t, out, "report.html") != page {
+		t.Error("the report has changed")
+	}
+}
