@@ -191,7 +191,7 @@ func (b bauerPrediction) text() string {
 	out.WriteString("Processing units for each period, maintenance included. The best N lets d grow as √N.\n\n")
 	rows := [][]string{{"architecture", "input", "transport", "player", "provider", "total", "best N"}}
 	for _, f := range b.Forms {
-		rows = append(rows, []string{string(f.Kind), string(f.Input), string(f.Transport), f.Player.String(),
+		rows = append(rows, []string{f.Kind, string(f.Input), string(f.Transport), f.Player.String(),
 			f.Provider.String(), f.Total.String(), fmt.Sprint(f.BestGroups)})
 	}
 	out.WriteString(format.Align(rows, 3) + "\n")

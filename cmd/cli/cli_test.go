@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -227,4 +228,19 @@ variant = [{ name = "=1+1" }, { name = "../../<script>alert(2)", seed = 2 }]`)
 		t.Error("a name became code")
 	}
 	wantIn(t, read(t, out[0], "runs.csv"), "'=1+1")
+}
+
+func TestOnlyTheFirstTwentyWarningsAreShown(t *testing.T) {
+	t.Parallel()
+	for count, last := range map[int]string{20: "the fault at 1h0m19s comes", 23: "and 3 more"} {
+		text := tiny
+		for i := range count {
+			text += fmt.Sprintf("[[fault]]\nat = '%ds'\nrouter = 'r0'\n", 3600+i)
+		}
+		path, _ := scenario(t, text)
+		lines := strings.Split(strings.TrimSpace(succeed(t, "check", path).stderr), "\n")
+		if len(lines) != min(count, 21) || !strings.Contains(lines[len(lines)-1], last) {
+			t.Errorf("%d warnings are shown as %q", count, lines)
+		}
+	}
 }
