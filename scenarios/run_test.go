@@ -218,3 +218,21 @@ func TestALostNetworkIsMadeAgainFromTheScenario(t *testing.T) {
 		t.Error("the report has changed")
 	}
 }
+
+// Twelve players' snapshots hold 11 states each. With the inputs, a server needs over 12 × (11 + 5 + 5) units ten
+// times a second, which at 500 µs is more than all of its time.
+func TestAServerThatCannotKeepUpIsNeverTheCheapestHoweverShortTheRun(t *testing.T) {
+	path, _ := saved(t, `warmup = "1s"
+topology.routers = 4
+game = { players = 12, vision = 2 }
+grouping.strategy = "broadcast"
+architecture = { kind = "client-server", server_cpu = "500us" }
+cost.server_per_hour = 1
+goal.minimise = "provider.cost_per_hour"
+sweep.architecture.servers = [1, 4]`)
+	for _, duration := range []string{"1s", "20s"} {
+		out := t.TempDir()
+		run(t, path, scenarios.Options{Out: out}, "duration="+duration)
+		wantIn(t, read(t, out, "summary.json"), "Least cost per hour: servers 4,", "in servers 1, so it cannot win")
+	}
+}
