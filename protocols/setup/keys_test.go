@@ -100,7 +100,8 @@ func TestAKeyOfOneModelIsIdleUnderTheOthers(t *testing.T) {
 	onlyUnder(arena.FlashCrowd)(&rules)
 	idle := rules.Needs[0]
 	for _, model := range arena.Models() {
-		if !idle.Not || slices.Contains(idle.Values, string(model)) == (model == arena.FlashCrowd) {
+		other := model != arena.FlashCrowd && model != arena.Recorded // which is no value of movement.model
+		if !idle.Not || slices.Contains(idle.Values, string(model)) != other {
 			t.Errorf("%+v is wrong about %s", idle, model)
 		}
 	}
