@@ -160,3 +160,28 @@ func TestAFullTableDropsTheGroupsPackets(t *testing.T) {
 	hear(net, 5, event.IsExclude)
 	net.ExpectData(1, 7, lan, "0[5]")
 }
+
+// The 64th edge is router 69, which ends the first set.
+func TestASetEndsAfterAsManyEdgesAsTheHeaderHasBits(t *testing.T) {
+	net := newRouter(t)
+	net.Routes[68], net.Routes[69] = 1, 1
+	for _, edge := range []int32{10, 68, 69, 70} {
+		hear(net, edge, event.ToExclude)
+	}
+	net.ExpectData(1, 7, lan, "1[68 69] 1[70]")
+}
+
+func TestEachTargetIsInOneCopyAndThoseWithNoRouteInNone(t *testing.T) {
+	net := newRouter(t)
+	net.Routes[11], net.Routes[12], net.Routes[13] = 0, 2, 1
+	net.ExpectRelayed(4, 7, []node.RouterID{5, 8, 10, 11, 12, 13}, "0[5 11] 1[8 13] 2[12]")
+	net.ExpectRelayed(4, 7, []node.RouterID{5, 8, 11}, "0[5 11] 1[8]")
+	net.ExpectRelayed(4, 7, []node.RouterID{10, 14}, "")
+}
+
+func TestAnIngressServesItsOtherLANs(t *testing.T) {
+	net := newRouter(t)
+	net.Listen(lan, 7, node.AnySource, true, why)
+	net.Listen(nodetest.SecondLAN, 7, node.AnySource, true, why)
+	net.ExpectData(1, 7, lan, "4")
+}

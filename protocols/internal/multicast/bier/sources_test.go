@@ -62,3 +62,34 @@ func TestARouterAnnouncesAGroupWhileItSendsAndThenWithdrawsIt(t *testing.T) {
 		t.Errorf("%d entries and %d records are left", net.Entries, net.Forwarder.Leftovers())
 	}
 }
+
+func TestAWithdrawnSourceLeavesNoEntryAndGetsNoAnswer(t *testing.T) {
+	net := newRouterTelling(t, Sources)
+	hearAnnouncement(net, 5, event.IsExclude, 7)
+	if hearAnnouncement(net, 5, event.Block, 7); net.Entries != 0 || net.Forwarder.Leftovers() != 0 {
+		t.Errorf("%d entries and %d records are left", net.Entries, net.Forwarder.Leftovers())
+	}
+	net.Listen(lan, 7, node.AnySource, true, why)
+	hearAnnouncement(net, 5, event.Block, 7)
+	net.Advance(time.Hour)
+	net.Expect()
+}
+
+func TestGroupsWithTheSameSourcesShareAReport(t *testing.T) {
+	net := newRouterTelling(t, Sources)
+	for i, from := range []int32{5, 5, 8} {
+		hearAnnouncement(net, from, event.IsExclude, int32(7+i))
+		net.Listen(lan, node.Group(7+i), node.AnySource, true, why)
+	}
+	net.Expect("port0[5] bier.report 68B TO_EX G7 TO_EX G8", "port1[8] bier.report 60B TO_EX G9")
+}
+
+func TestASourceThatResumesHasForgottenItsMembers(t *testing.T) {
+	net := newRouterTelling(t, Sources)
+	net.Listen(lan, 7, node.AnySource, true, why) // which keeps the group
+	net.ExpectData(1, 7, lan, "")
+	hear(net, 5, event.IsExclude)
+	net.ExpectData(1, 7, lan, "0[5]")
+	net.Advance(250 * time.Second)
+	net.ExpectData(1, 7, lan, "")
+}

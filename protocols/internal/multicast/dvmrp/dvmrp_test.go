@@ -203,3 +203,114 @@ func TestAFullTableDropsAndARestartEmptiesIt(t *testing.T) {
 	f.expectEntries(0)
 	f.ExpectData(6, 7, 0, "1 2")
 }
+
+func TestRoutersThatShareATreeKeepTheirOwnPrunes(t *testing.T) {
+	routers := routersFrom(t, 2, 3)
+	for _, f := range routers {
+		f.ExpectData(5, 7, 0, "1 2")
+	}
+	routers[1].hear(pruneMessage, 1, time.Hour)
+	routers[2].hear(pruneMessage, 1, time.Hour)
+	routers[2].hear(pruneMessage, 2, time.Hour)
+	routers[0].Forwarder.Receive(&routers[2].Expect(pruneSent)[0].Packet, 2, why)
+	for i, want := range []string{"1", "2", ""} {
+		routers[i].ExpectData(5, 7, 0, want)
+	}
+}
+
+func TestABranchIsSetOnlyWhenItChanges(t *testing.T) {
+	f := flooded(t)
+	f.hear(graftMessage, 1, 0)
+	f.hear(pruneMessage, 0, time.Hour)
+	f.hear(pruneMessage, 1, time.Hour)
+	f.hear(pruneMessage, 1, time.Minute)
+	f.Advance(time.Minute)
+	if want := []string{"S5 G7 port1 false", "S5 G7 port1 true"}; !slices.Equal(f.Branches, want) {
+		t.Errorf("the branches are %q, want %q", f.Branches, want)
+	}
+}
+
+func TestALeafPrunesAtTheFirstPacketForOneToTwoHours(t *testing.T) {
+	f := flooded(t)
+	f.Leaves[1], f.Leaves[2] = true, true
+	var lifetimes []time.Duration
+	for g := range node.Group(100) {
+		f.ExpectData(6, g, 0, "")
+		lifetimes = append(lifetimes, f.Take()[0].Duration)
+	}
+	nodetest.Between(t, "the shortest", slices.Min(lifetimes), 60*time.Minute, 65*time.Minute)
+	nodetest.Between(t, "the longest", slices.Max(lifetimes), 115*time.Minute, 120*time.Minute)
+}
+
+func TestARepeatedPruneEndsWithTheFirstAndNoneIsForLessThanASecond(t *testing.T) {
+	f := flooded(t)
+	f.hear(pruneMessage, 1, 100*second)
+	f.hear(pruneMessage, 2, 100*second)
+	f.Take()
+	f.Advance(30*second + second/2)
+	f.ExpectData(5, 7, 0, "")
+	if got := f.Expect(pruneSent)[0].Duration; got != 69*second {
+		t.Errorf("the repeat is for %v, want the whole seconds of 69.5", got)
+	}
+	f.Advance(69 * second)
+	f.ExpectData(5, 7, 0, "")
+	f.hear(graftMessage, 1, 0)
+	f.hear(pruneMessage, 1, time.Hour)
+	f.Expect("port1 dvmrp.graft_ack 36B S5 G7", graftSent)
+}
+
+func TestEachGraftKeepsItsOwnTimesAndItsMotive(t *testing.T) {
+	f := cutOff(t)
+	f.Leaves[1], f.Leaves[2] = true, true
+	f.ExpectData(5, 8, 0, "")
+	f.Take()
+	f.Listen(lan, 7, node.AnySource, true, why)
+	f.Advance(2 * second)
+	f.Listen(lan, 8, node.AnySource, true, node.Cause{Motive: node.Repair})
+	f.Advance(15 * second)
+	sent := f.Expect(slices.Repeat([]string{graftSent, "port0 dvmrp.graft 36B S5 G8"}, 3)...)
+	if nodetest.At(t, sent, 0, 2, 5, 7, 15, 17); sent[5].Motive != node.Repair {
+		t.Errorf("the last graft has the motive %v, want that of the first", sent[5].Motive)
+	}
+}
+
+func TestAWaitDoublesUpToAWeek(t *testing.T) {
+	const day = 24 * time.Hour
+	for tries, want := range []time.Duration{day, 2 * day, 4 * day, 7 * day, 7 * day} {
+		if got := doubled(day, uint8(tries)); got != want {
+			t.Errorf("after %d tries the wait is %v, want %v", tries, got, want)
+		}
+	}
+}
+
+func TestALANGetsOneCopyWhateverSourcesItsMembersName(t *testing.T) {
+	f := flooded(t)
+	f.Listen(nodetest.SecondLAN, 7, 8, true, why)
+	f.Listen(nodetest.SecondLAN, 7, 9, true, why)
+	f.ExpectData(5, 7, 0, "1 2 4")
+	f.Listen(lan, 7, 9, true, why)
+	f.ExpectData(5, 7, 0, "1 2 3 4")
+}
+
+// counting counts the packets that the cache has not taken.
+type counting struct {
+	node.Forwarder
+	packets int
+}
+
+func (c *counting) Forward(p node.Copy, in node.Port, why node.Cause) {
+	c.packets++
+	c.Forwarder.Forward(p, in, why)
+}
+
+func TestAFlowIsCachedFromItsSecondPacketOn(t *testing.T) {
+	f := flooded(t)
+	seen := &counting{Forwarder: f.Forwarder}
+	f.Forwarder = seen
+	for range 5 {
+		f.ExpectData(6, 7, 0, "1 2")
+	}
+	if seen.packets != 2 {
+		t.Errorf("the protocol has seen %d packets, want 2", seen.packets)
+	}
+}
