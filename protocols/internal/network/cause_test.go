@@ -70,3 +70,14 @@ func TestAnAnswerToAPacketIsPutDownToAJoinAStartOrAFault(t *testing.T) {
 		t.Errorf("the motives are %v, want %v", got, want)
 	}
 }
+
+func TestOnASharedTreeOnlyTheWayToItsRootIsADetour(t *testing.T) {
+	for paths, want := range map[node.Paths]int64{node.SharedPaths: 2000, node.ReversePaths: 0} {
+		b := newBench(t, line(4), 1, 0)
+		b.Carry(&node.Protocol{Paths: paths}, 2)
+		b.send(0, node.None, 1)
+		if got := b.finish(t).Data; got.Detour != want || got.Wasted != 3000 {
+			t.Errorf("on the paths %d data is %+v, want a detour of %d in 3000 wasted bytes", paths, got, want)
+		}
+	}
+}

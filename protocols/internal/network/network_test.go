@@ -230,3 +230,24 @@ func TestAnAbortedRunEndsWithAnError(t *testing.T) {
 		t.Errorf("it ran until %v, with the error %v", b.Now(), err)
 	}
 }
+
+func TestAWindowIsFrom50MicrosecondsTo4MillisecondsAndAUnitHasThreeRoutersIfItCan(t *testing.T) {
+	for _, c := range []struct {
+		delay, window time.Duration
+		oneUnit       bool
+		units         []int32
+	}{
+		{49 * us, 4 * ms, false, []int32{0, 0, 0, 0}}, {50 * us, 50 * us, false, []int32{0, 1, 2, 3}},
+		{4 * ms, 4 * ms, false, []int32{0, 1, 2, 3}}, {ms, 4 * ms, true, []int32{0, 0, 0, 0}},
+		{ms, 4 * ms, false, []int32{0, 0, 0}},
+	} {
+		config := line(len(c.units))
+		for i := range config.Network.Links {
+			config.Network.Links[i].Delay = c.delay
+		}
+		units, window := partition(config.Network, newBench(t, config, 1, 0).Routes.Links, c.oneUnit)
+		if !slices.Equal(units, c.units) || window != c.window {
+			t.Errorf("%+v gives the units %v and a window of %v", c, units, window)
+		}
+	}
+}

@@ -60,3 +60,20 @@ func TestARegionThatTheMapLacksIsRefused(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestRegionsNeedAShareAndARefusalListsTwelve(t *testing.T) {
+	for routers, want := range map[int]string{12: `"r8", "r9"`, 14: `"r7" and 2 more`} {
+		c := line(routers)
+		if err := CheckRegions(c); err != nil {
+			t.Errorf("no regions give %v", err)
+		}
+		c.Hosts.Regions = []setup.RegionShare{{Name: "r0"}}
+		if err := CheckRegions(c); err == nil {
+			t.Error("a share of 0 is enough")
+		}
+		c.Hosts.Regions = []setup.RegionShare{{Name: "Atlantis", Share: 1}}
+		if err := CheckRegions(c); err == nil || !strings.HasSuffix(err.Error(), want) {
+			t.Errorf("got %v, want it to end in %s", err, want)
+		}
+	}
+}

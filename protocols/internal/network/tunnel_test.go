@@ -113,3 +113,37 @@ func TestAnycastFindsAnotherRelayOnlyWithNoRouteToItsOwn(t *testing.T) {
 	b.finish(t)
 	wantLines(t, b.heard, "router 1 port 1 at 13ms", "router 1 port 1 at 113ms", "router 3 port 0 at 9.013s")
 }
+
+// follower is a protocol that writes down when a host has moved.
+type follower struct{ flooder }
+
+func (f follower) HostMoved(h node.HostID, from node.RouterID, _ node.Cause) {
+	*f.heard = append(*f.heard, fmt.Sprintf("host %d moves from %d to %d", h, from, f.router.Locate(h).Router))
+}
+
+func TestTunnelsMoveInOrderOfHostAndWhatIsOnItsWayToTheOldRelayIsLost(t *testing.T) {
+	b, _ := newTunnelBench(t, line(4), 2, 2)
+	b.Router(0).forwarder = follower{flooder{router: b.Router(0), heard: &b.heard}}
+	b.send(0, node.None, 1)
+	b.At(5*ms, func() {
+		for _, h := range []node.HostID{1, 0} {
+			b.Host(h).attached.MoveTo(3, node.Cause{}, func(node.Cause) {})
+		}
+	})
+	out := b.finish(t)
+	wantLines(t, b.heard,
+		"router 1 forgets host 0", "host 0 moves from 1 to 3", "router 1 forgets host 1", "host 1 moves from 1 to 3")
+	if out.Data.Lost != 2100 || !b.Observer.DisturbedSince(5*ms) {
+		t.Errorf("data is %+v, want two transmissions of 1050 bytes lost to a disturbance", out.Data)
+	}
+}
+
+func TestALossInATunnelIsBlamedForItsHostAlone(t *testing.T) {
+	c := line(4)
+	c.Network.Links[1].Loss = 1
+	b, _ := newTunnelBench(t, c, 0, 2, 2)
+	b.steer(1, func(p node.Copy, _ node.Port) { p.Send(b.Host(1).Attachment().Port) })
+	b.enrol(0, 1, 2)
+	b.play(100*ms, true, 1, 2)
+	wantMissed(t, b.finish(t), map[event.Reason]int64{event.LinkLoss: 1, event.Joining: 1})
+}
