@@ -207,3 +207,16 @@ func TestEitherIsOneNeedWithAllItsAlternatives(t *testing.T) {
 		t.Errorf("the leaders are %v", got)
 	}
 }
+
+func TestATableThatWaitsForTheRunKeepsItsNumbersAndSwitchesUnquoted(t *testing.T) {
+	type site struct {
+		Router, Seats int
+		Open          bool
+	}
+	kind := Record(site{}, nil, At("at", Router(), func(s *site) *int { return &s.Router }),
+		At("seats", Integer(0, 9), func(s *site) *int { return &s.Seats }),
+		At("open", Boolean(), func(s *site) *bool { return &s.Open }))
+	const written = `{ at = "7", open = true, seats = 3 }`
+	check(t, kind, written, fmt.Sprintf("{1 3 true} | %s | %q", written, written))
+	check(t, List("", Length(0, 1)), "[1, '1km']", `[1 0.5] | [1, "1km"] | "[1, \"1km\"]"`)
+}

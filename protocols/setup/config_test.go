@@ -44,3 +44,15 @@ func TestEntityClassesTakeWhatTheyLackFromThePlayers(t *testing.T) {
 		t.Errorf("got %+v and %d entities", got, g.ServerEntities())
 	}
 }
+
+func TestAnyKindOfFaultGivesARunFaults(t *testing.T) {
+	for i, c := range []Config{
+		{RandomFaults: RandomFaults{Repair: time.Second}}, // which nothing needs
+		{Faults: []Fault{{}}},
+		{RandomFaults: RandomFaults{LinkUptime: 1}}, {RandomFaults: RandomFaults{RouterUptime: 1}},
+	} {
+		if got := c.HasFaults(); got != (i > 0) {
+			t.Errorf("%v and %+v give %t", c.Faults, c.RandomFaults, got)
+		}
+	}
+}

@@ -127,3 +127,21 @@ func TestKeysAcceptTheirDefaultsAndOfferNoRecordedModel(t *testing.T) {
 		t.Errorf("the models to choose from are %s", models)
 	}
 }
+
+func TestTimesHaveTheDefaultsAndLimitsOfTheManual(t *testing.T) {
+	rows := rowsByName()
+	for name, want := range map[string][2]string{
+		"warmup":                       {`"10s"`, "0s to 720h"},
+		"duration":                     {`"30s"`, "1us to 720h"},
+		"topology.queue":               {`"250ms"`, "0s to 1h"},
+		"faults.repair":                {`"10s"`, "1ms to 8760h"},
+		"multicast.detection_delay":    {`"1s"`, "0s to 168h"},
+		"igmp.query_response_interval": {`"10s"`, "100ms to 25.5s"}, // eight bits of tenths
+		"igmp.report_delay":            {`"10ms"`, "0s to 10s"},
+		"architecture.session_retry":   {`"1s"`, "10ms to 1h"},
+	} {
+		if row := rows[name]; row.Default.TOML != want[0] || !strings.HasSuffix(row.Accepts, want[1]) {
+			t.Errorf("%s is %s of %s, want %s of %s", name, row.Default.TOML, row.Accepts, want[0], want[1])
+		}
+	}
+}

@@ -1,6 +1,8 @@
 package forwarding
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -41,6 +43,10 @@ func TestAFloodIsForecastToReachAllRouters(t *testing.T) {
 func TestOnlyABidirectionalPlanHasACore(t *testing.T) {
 	if p := declared(router.Plan{Core: 9}); p.Paths != node.AnyPaths || p.Rendezvous != nil || p.Check() != nil {
 		t.Errorf("another has the paths %v: %v", p.Paths, p.Check())
+	}
+	err := declared(router.Plan{Bidirectional: true, Core: 3}).Check()
+	if !strings.HasSuffix(fmt.Sprint(err), "0 to 2") {
+		t.Errorf("got %v, want it to name the routers 0 to 2", err)
 	}
 	for core, exists := range map[router.ID]bool{-1: false, 0: true, 2: true, 3: false} {
 		p := declared(router.Plan{Bidirectional: true, Core: core})

@@ -73,3 +73,24 @@ type listening struct {
 }
 
 func (l listening) Listeners(node.Group) []node.Listener { return l.listeners }
+
+func TestDeadlinesAreKeptWhateverTheirOrderOfArrival(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for count := range 40 {
+		var clock nodetest.Clock
+		var got, want []node.Group
+		deadlines := node.NewDeadlines(&clock, func(g node.Group) {
+			if got = append(got, g); clock.Now() != time.Duration(g) {
+				t.Errorf("the deadline of %d ns wakes at %v", g, clock.Now())
+			}
+		})
+		clock.Advance(100)
+		for i, at := range random.Perm(count) {
+			deadlines.Add(time.Duration(100+at), node.Group(100+at))
+			want = append(want, node.Group(100+i))
+		}
+		if clock.Advance(time.Second); !slices.Equal(got, want) {
+			t.Errorf("they wake as %v, want %v", got, want)
+		}
+	}
+}

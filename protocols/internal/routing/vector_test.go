@@ -1,6 +1,7 @@
 package routing
 
 import (
+	"maps"
 	"slices"
 	"testing"
 	"time"
@@ -170,5 +171,151 @@ func TestRouteExchangeHasTheTimersOfTheDraft(t *testing.T) {
 	timers := TimersOf(key.Values{})
 	if *timers != (Timers{10 * s, 35 * s, 60 * s, 5 * s, 140 * s, 120 * s}) || timers.Round() != 76*s {
 		t.Errorf("got %+v and rounds of %v", timers, timers.Round())
+	}
+}
+
+func (f *vectorFixture) reportOf(root int32, in node.Port, metric uint8) {
+	routes := []event.Route{{Router: root, Metric: metric}}
+	f.vector.Receive(&node.Packet{Message: reportMessage, Wire: &event.Wire{Routes: routes}}, in, node.Cause{})
+}
+
+func TestEachRouteExpiresAndEndsItsHoldDownAtItsOwnTime(t *testing.T) {
+	f := newVectorFixture(t, 1)
+	f.reportOf(5, 0, 4)
+	f.Advance(20 * time.Second)
+	f.reportOf(6, 0, 4)
+	f.Advance(20 * time.Second)
+	f.reportOf(5, 0, 4)
+	f.Take()
+	f.Advance(240*time.Second - 1)
+	nodetest.At(t, f.Expect("port0 dvmrp.report 35B R6=32", "port0 dvmrp.report 35B R5=32"), 160, 180)
+	for _, want := range []time.Duration{280 * time.Second, 300 * time.Second} {
+		if f.Advance(want - f.Now()); f.vector.ChangedAt() != want {
+			t.Errorf("the last change is at %v, want the end of a hold-down at %v", f.vector.ChangedAt(), want)
+		}
+	}
+}
+
+// §3.4.8.
+func TestOnlyTheSameRouteEndsAHoldDownEarly(t *testing.T) {
+	for _, c := range []struct {
+		in     node.Port
+		metric uint8
+		want   uint8 // what port 2 is told
+	}{{0, 4, 5}, {0, 3, 32}, {1, 4, 32}} {
+		f := newVectorFixture(t, 3)
+		f.report(0, 4)
+		f.report(0, 32)
+		f.expectUpstream(node.None)
+		f.Advance(time.Minute)
+		f.Take()
+		f.report(c.in, c.metric)
+		f.Advance(0)
+		if got := f.Take()[2].Wire.Routes[0].Metric; got != c.want {
+			t.Errorf("after %d from port %d it reports %d, want %d", c.metric, c.in, got, c.want)
+		}
+	}
+}
+
+func TestASecondLossDoesNotProlongAHoldDown(t *testing.T) {
+	f := newVectorFixture(t, 2)
+	for range 2 {
+		f.report(0, 4+uint8(f.Now()/time.Minute))
+		f.report(0, 32)
+		f.Advance(time.Minute)
+	}
+	if got := f.vector.ChangedAt(); got != 2*time.Minute {
+		t.Errorf("the last change is at %v, want the hold-down's end at 2m", got)
+	}
+}
+
+// 576 bytes hold 31 of headers and 136 networks.
+func TestAReportNamesEveryLANAndIsSplitAt576Bytes(t *testing.T) {
+	net, networks := nodetest.NewRouter(t), make([][]int32, nodetest.Routers)
+	for lan := range int32(137) {
+		networks[nodetest.Self] = append(networks[nodetest.Self], lan)
+	}
+	net.Ignored = []event.Message{probeMessage}
+	f := &vectorFixture{Router: net, vector: StartVector(net, TimersOf(key.Values{}), []uint8{1, 1, 1}, networks)}
+	f.probe(0, 1, true)
+	sent := f.Take()
+	if len(sent) != 2 || sent[0].Bytes != 575 || sent[1].Bytes != 35 || sent[1].Wire.Routes[0].LAN != 136 {
+		t.Errorf("sent %v, want 575 bytes, and 35 with the last LAN", sent)
+	}
+}
+
+func TestWorkingLinksGetAProbeEvery10SecondsAndAReportEvery60(t *testing.T) {
+	net := nodetest.NewRouter(t)
+	f := &vectorFixture{Router: net}
+	f.vector = StartVector(net, TimersOf(key.Values{}), []uint8{1, 1, 1}, make([][]int32, nodetest.Routers))
+	greet := func(node.Cause) {
+		f.probe(0, 1, true)
+		f.probe(2, 1, true)
+	}
+	node.Every(net, 0, 10*time.Second, greet)
+	f.Advance(0)
+	f.Take()
+	f.Down[2] = true
+	f.Advance(2 * time.Minute)
+	got := map[string]int{}
+	for _, s := range f.Take() {
+		got[s.String()]++
+	}
+	want := map[string]int{"port0 dvmrp.probe 36B": 12, "port1 dvmrp.probe 32B": 12, "port0 dvmrp.report 35B R1=1": 2}
+	if !maps.Equal(got, want) {
+		t.Errorf("sent %v, want %v", got, want)
+	}
+}
+
+func TestTheOtherProtocolsHearAtOnceOfEachWayToLoseARoute(t *testing.T) {
+	for name, lose := range map[string]func(*vectorFixture){
+		"links": func(f *vectorFixture) {
+			f.vector.LinkChanged(1, false, node.Cause{})
+			f.vector.LinkChanged(0, false, node.Cause{})
+		},
+		"power": func(f *vectorFixture) { f.vector.PowerChanged(false, node.Cause{}) },
+		"age": func(f *vectorFixture) {
+			f.report(1, 32)
+			f.Advance(140 * time.Second)
+		},
+	} {
+		f := newVectorFixture(t, 2)
+		f.Advance(time.Second)
+		f.report(0, 4)
+		f.report(1, 38)
+		f.Changes = nil
+		lose(f)
+		want := []node.RouteChange{{Root: 5, Dependent: 1}, {Root: 5, Dependent: node.None}}
+		if !slices.Equal(f.Changes, want) {
+			t.Errorf("%s: the changes are %v, want %v", name, f.Changes, want)
+		}
+	}
+}
+
+func TestARestartedRouterHoldsNothingDown(t *testing.T) {
+	f := newVectorFixture(t, 2)
+	f.report(0, 4)
+	f.report(0, 32)
+	f.vector.PowerChanged(true, node.Cause{})
+	f.probe(0, 1, true)
+	if sent := f.Expect("port0 dvmrp.report 35B R1=1"); sent[0].Motive != node.Repair {
+		t.Errorf("the report has the motive %v, want a repair", sent[0].Motive)
+	}
+}
+
+func TestAnUnchangedOrUnreachableRouteSetsOffNothing(t *testing.T) {
+	f := newVectorFixture(t, 2)
+	f.report(0, 4)
+	f.Advance(time.Minute)
+	f.Take()
+	f.Changes = nil
+	f.report(0, 4)
+	f.report(1, 32)
+	if f.Expect(); f.Changes != nil || f.vector.ChangedAt() != 0 {
+		t.Errorf("the changes are %v, at %v", f.Changes, f.vector.ChangedAt())
+	}
+	f.report(0, 38) // each takes the other for its upstream
+	if f.expectUpstream(node.None); f.vector.Dependent(5, 0) {
+		t.Error("the upstream neighbour is a dependent")
 	}
 }
