@@ -69,3 +69,13 @@ func TestACachedTreeIsClimbedOnlyFromThePortsThatItServes(t *testing.T) {
 		t.Errorf("a silent source is served from %v", above)
 	}
 }
+
+func TestTheHostsOfALANShareATreeOnlyIfTheProtocolGoesBySubnet(t *testing.T) {
+	for bySubnet, want := range map[bool]node.HostID{false: 2, true: 1} {
+		b := newBenchWith(t, line(2), Options{Lanes: 1, BySubnet: bySubnet}, 0, 1, 1)
+		if got, network := (view{b.Network}).TreeSource(2), b.Router(0).Locate(2).Network; got != want || network != 1 {
+			t.Errorf("by subnet %t: host 2 has the tree of %d and the network of %d, want %d and 1",
+				bySubnet, got, network, want)
+		}
+	}
+}

@@ -223,3 +223,11 @@ func TestAMessagesHopHasWhatItsFormatNeeds(t *testing.T) {
 		}
 	}
 }
+
+func TestEvenAChangeOfDependentsIsADisturbance(t *testing.T) {
+	b := newBench(t, line(3), 1, 0)
+	b.At(50*ms, func() { b.Router(1).Rerouted([]node.RouteChange{{Root: 0, Dependent: 1}}, node.Cause{}) })
+	if b.finish(t); !b.Observer.DisturbedSince(50*ms) || b.Observer.DisturbedSince(51*ms) {
+		t.Error("the last disturbance is not at 50ms")
+	}
+}
