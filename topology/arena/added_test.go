@@ -1,7 +1,10 @@
 package arena
 
 import (
+	"fmt"
+	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"time"
 )
@@ -45,4 +48,24 @@ func TestAGatheredCrowdIsThereFromTheStart(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAnAddedModelStartsFromThePlacementAndMustGiveNumbers(t *testing.T) {
+	m := addedModel(func(seconds float64, _ *rand.Rand, from Point) Point {
+		return Point{from.X, []float64{from.Y, -0.25, math.NaN()}[int(seconds)]}
+	})
+	m.Model = "dance"
+	walk, placed := m.Start(1, time.Second, seeded(1)), DefaultMovement().Start(1, time.Second, seeded(1)).Next()[0]
+	for step, want := range []Pose{placed, {Point{placed.X, 0.25}, true}} {
+		if got := walk.Next()[0]; got != want {
+			t.Errorf("step %d: the pose is %v, want %v", step, got, want)
+		}
+	}
+	defer func() {
+		got, want := fmt.Sprint(recover()), "movement.model: dance puts player 0 at"
+		if !strings.HasPrefix(got, want) {
+			t.Errorf("the panic is %q, want %q", got, want)
+		}
+	}()
+	walk.Next()
 }

@@ -130,3 +130,11 @@ func TestAnAddedRandomModelHasAPastOfItsOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestATravellerComesFromBehindItself(t *testing.T) {
+	m := DefaultMovement()
+	m.Model, m.Placement, m.Deviation = Waypoint, PlaceNormal, 0.05
+	frames := aroundZero(m, 500, 1, 6)
+	// The best of 16 directions is about 10° off, which shortens two steps of 0.02 by under a hundredth.
+	wantAbout(t, "the way across time 0", meanDistance(frames[0], frames[2]), 0.04, 0.0006)
+}
