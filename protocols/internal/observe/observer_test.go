@@ -9,6 +9,7 @@ import (
 	"graftsim/protocols/event"
 	"graftsim/protocols/internal/node"
 	"graftsim/protocols/measure"
+	"graftsim/protocols/setup"
 	"graftsim/protocols/setup/setuptest"
 	"graftsim/topology"
 	"graftsim/topology/arena"
@@ -58,12 +59,15 @@ type game struct {
 	r   *Recorder
 }
 
-func newGame(t *testing.T) *game {
+func newGame(t *testing.T, changes ...func(*setup.Config)) *game {
 	c := setuptest.Plain()
 	c.Warmup, c.Duration, c.Game.Players = time.Second, time.Hour, 3
 	c.Network = &topology.Network{Routers: make([]topology.Router, 3)}
+	for _, change := range changes {
+		change(&c)
+	}
 	var hosts []Host
-	for h := range 3 {
+	for h := range c.Game.Players {
 		hosts = append(hosts, Host{Node: event.Node{Role: event.Player}, Region: fmt.Sprint("region", h/2)})
 	}
 	g := &game{T: t, net: new(line)}
@@ -72,6 +76,43 @@ func newGame(t *testing.T) *game {
 	g.r = g.Recorder(0)
 	g.moveTo(time.Second)
 	return g
+}
+
+func scripted(c *setup.Config) { c.Script = new(setup.Script) }
+
+// lane is a Recorder with its clock.
+type lane struct {
+	*Recorder
+	*Position
+}
+
+// twoLanes gives the game an observer of these hosts with a second lane, and returns both at the end of the warm-up.
+func (g *game) twoLanes(hosts ...Host) (first, second lane) {
+	other := &Position{Now: time.Second, Unit: 1}
+	g.Observer = New(g.config, bothLanes{g.Observer.net}, hosts, 4, []*Position{&g.at, other}, nil)
+	g.Begin(0)
+	g.r = g.Recorder(0)
+	return lane{g.r, &g.at}, lane{g.Recorder(1), other}
+}
+
+type bothLanes struct{ Network }
+
+func (bothLanes) Each(job func(lane int), _ int) { job(0); job(1) }
+
+func players(count int) []Host {
+	return slices.Repeat([]Host{{Node: event.Node{Role: event.Player}}}, count)
+}
+
+// wantTimes wants a histogram to hold these, in ascending order.
+func (g *game) wantTimes(what string, h measure.Histogram, want ...time.Duration) {
+	g.Helper()
+	var got []time.Duration
+	for length, count := range h.Buckets() {
+		got = append(got, slices.Repeat([]time.Duration{length}, int(count))...)
+	}
+	if !slices.Equal(got, want) {
+		g.Errorf("%s: %v, want %v", what, got, want)
+	}
 }
 
 // moveTo ends a window.
