@@ -2,6 +2,7 @@ package grouping
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -21,13 +22,16 @@ type machine struct {
 	nodetest.Clock
 	t    *testing.T
 	said []string
+	over bool
+	why  node.Cause // of the last join or leave
 }
 
-func (*machine) Over() bool            { return false }
+func (m *machine) Over() bool          { return m.over }
 func (*machine) Publish(change func()) { change() }
 func (m *machine) Fail(err error)      { m.said = append(m.said, err.Error()) }
 
-func (m *machine) Subscribe(_ *Player, g Group, on bool, _ node.Cause) {
+func (m *machine) Subscribe(_ *Player, g Group, on bool, why node.Cause) {
+	m.why = why
 	m.said = append(m.said, fmt.Sprint(map[bool]string{true: "+", false: "-"}[on], g))
 }
 
@@ -322,4 +326,59 @@ func TestATrailHasTheCellsWhoseCornersItCuts(t *testing.T) {
 		t.Errorf("it has sent to %v and listened to %v, and then sent to %v", sent, listened, again)
 	}
 	m.want("")
+}
+
+func TestNothingStirsOnceTheGameIsOver(t *testing.T) {
+	p, m, s := startScript(t)
+	p.scheme.Linger = time.Second
+	s.Join(1)
+	s.Leave(1)
+	s.After(time.Second, func() { s.Join(2) })
+	m.over = true
+	p.Read(3, word("hi"), node.Cause{})
+	m.Advance(time.Hour)
+	m.want("+1")
+}
+
+func TestATimerIsUpkeepAndMayBeForNever(t *testing.T) {
+	_, m, s := startScript(t)
+	m.Advance(time.Second)
+	s.After(1, func() { s.Join(1) })
+	s.After(math.MaxInt64, func() { s.Join(2) })
+	m.Advance(999 * 24 * time.Hour)
+	if m.want("+1"); m.why.Motive != node.Periodic {
+		t.Errorf("its join has the motive %v, want %v", m.why.Motive, node.Periodic)
+	}
+}
+
+func TestAMessageMayBeEmptyOrAsLongAsTheLimit(t *testing.T) {
+	const limit = strategy.MaxMessageBytes
+	for bytes, sent := range map[int]bool{0: true, limit: true, limit + 1: false} {
+		_, m, s := startScript(t)
+		s.Send(3, word(strings.Repeat("x", bytes)))
+		if strings.HasPrefix(m.said[0], "tell3:") != sent {
+			t.Errorf("%d bytes: %.60q", bytes, m.said)
+		}
+	}
+}
+
+func TestPairsAreThoseOfTheGroupsThatAPlayerHears(t *testing.T) {
+	p, m := start(t, setup.Cell, nil)
+	move(p, 0, at(0.2, 0.125))
+	others := []*Player{p.scheme.NewPlayer(1, m), p.scheme.NewPlayer(2, m), p.scheme.NewPlayer(3, m)}
+	// It hears cells 0 and 1, and sends to the first. With itself, four make six pairs, three make three and two one.
+	for _, c := range []struct {
+		places      [3]float64
+		peer, share float64
+	}{
+		{[3]float64{0.1, 0.1, 0.1}, 6, 1.5}, {[3]float64{0.3, 0.3, 0.1}, 3 + 1, 2 + 0.5},
+		{[3]float64{0.9, 0.9, 0.9}, 0, 0},
+	} {
+		for i, other := range others {
+			move(other, 0, at(c.places[i], 0.125))
+		}
+		if peer, share := p.Pairs(); peer != c.peer || share != c.share {
+			t.Errorf("%+v: got %v and %v", c, peer, share)
+		}
+	}
 }
