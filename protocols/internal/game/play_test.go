@@ -174,3 +174,56 @@ func TestAGameWithAPastHasItsFullRateWithoutAWarmUp(t *testing.T) {
 		}
 	}
 }
+
+func TestMovesAreTracedWithTheirPlacesAndOnlyPlayedTimeCounts(t *testing.T) {
+	stays := []arena.Fix{{Point: arena.Point{X: 0.25, Y: 0.75}, Then: arena.Jump}}
+	leaves := append(slices.Clone(stays), arena.Fix{At: 1700 * ms, Then: arena.Vanish})
+	out, d := play(t, func(c *setup.Config) {
+		c.Game.Players, c.PerPlayer = 2, true
+		c.Game.Movement.Model = arena.Recorded
+		c.Game.Movement.Recording = arena.NewRecording(
+			[]string{"ann", "bo"}, [][]arena.Fix{stays, leaves}, arena.Point{X: 1, Y: 1})
+	})
+	moves := slices.DeleteFunc(slices.Clone(d.events), func(e event.Event) bool {
+		return e.Kind != event.Move || d.Nodes[e.Node].Name != "bo"
+	})
+	if len(moves) != 4 || moves[2].X != 0.25 || moves[2].Y != 0.75 || moves[2].Reason != event.NoReason ||
+		moves[3].Reason != event.Absent {
+		t.Fatalf("bo's moves are %+v, want three at (0.25, 0.75) and a logout", moves)
+	}
+	due := func(e event.Event) bool { return e.Kind == event.Leave && e.Cause == moves[3].ID }
+	if !slices.ContainsFunc(d.events, due) {
+		t.Error("no leave is due to the logout")
+	}
+	// Both are in all four cells, and bo for half of the time.
+	if want := (measure.Groups{Players: 1.5, Count: 4, Memberships: 4}); out.Groups != want ||
+		out.Players[0].PlayerTime != 2400*ms || out.Players[1].PlayerTime != 1200*ms {
+		t.Errorf("the groups are %+v, want %+v; they play for %v and %v",
+			out.Groups, want, out.Players[0].PlayerTime, out.Players[1].PlayerTime)
+	}
+}
+
+func TestTheSwitchRateIsJoinsForEachMembershipAndPeriod(t *testing.T) {
+	out, _ := play(t, func(c *setup.Config) { c.Warmup = 0 })
+	if want := 1.0 / 12; out.Groups.SwitchRate != want { // each joins its cells once in twelve periods
+		t.Errorf("the rate is %v, want %v", out.Groups.SwitchRate, want)
+	}
+}
+
+func TestGroupsAreNamedByWhatTheyStandFor(t *testing.T) {
+	for strategy, want := range map[setup.Strategy][]event.Group{
+		setup.Broadcast: {{Name: "group-0", Cell: event.None, Owner: event.None}},
+		setup.Entity: {
+			{Name: "cell-0", Owner: event.None}, {Name: "entity-p0", Cell: event.None, Owner: 2},
+			{Name: "entity-npc0", Cell: event.None, Owner: event.None},
+		},
+	} {
+		_, d := play(t, func(c *setup.Config) {
+			c.Architecture.Kind, c.Game.Players, c.Game.NPCs = setuptest.ClientServer, 1, 1
+			c.Grouping.Strategy, c.Grouping.Grid, c.Duration = strategy, 1, 600*ms
+		})
+		if !slices.Equal(d.Groups, want) || (d.Tiling != nil) != (strategy == setup.Entity) {
+			t.Errorf("%s: the groups are %+v on %v, want %+v", strategy, d.Groups, d.Tiling, want)
+		}
+	}
+}
