@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"graftsim/protocols"
+	"graftsim/protocols/internal/hosts/servers"
 	"graftsim/protocols/measure"
 	"graftsim/protocols/setup"
 	"graftsim/protocols/setup/setuptest"
@@ -82,5 +83,60 @@ func TestEachPlayerDiscoversAndThenHearsTheOthers(t *testing.T) {
 	// In each of two steps three discoveries reach all three.
 	if out.Joins != 3+6 || out.Delivery.Discoveries != 2*9 || out.Delivery.Relevant != 48 {
 		t.Errorf("%d joins: %+v", out.Joins, out.Delivery)
+	}
+}
+
+func TestJoinsEventsAndAnswersReachTheOutcome(t *testing.T) {
+	mesh := play(t, func(c *setup.Config) {
+		c.Warmup, c.Architecture.Transport, c.Game.EventsPerSecond, c.PerPlayer = 0, setup.Unicast, 5, true
+	})
+	// The second join is timed at the first player, and the third at both others.
+	if mesh.JoinLatency.Count() != 3 || mesh.Starts != 3 || mesh.EventsOwed == 0 ||
+		mesh.EventLatency.Count() != mesh.EventsOwed {
+		t.Errorf("%d joins are timed and %d starts, want 3 each, and %d of %d events",
+			mesh.JoinLatency.Count(), mesh.Starts, mesh.EventLatency.Count(), mesh.EventsOwed)
+	}
+	var upload, download int64
+	for _, p := range mesh.Players {
+		if upload, download = upload+p.Upload, download+p.Download; p.PlayerTime != 2*time.Second {
+			t.Errorf("%s plays for %v, want 2s", p.Name, p.PlayerTime)
+		}
+	}
+	if upload != mesh.Player.Upload || download != mesh.Player.Download {
+		t.Errorf("the players' bytes add up to %d and %d, want those of %+v", upload, download, mesh.Player)
+	}
+	served := play(t, func(c *setup.Config) { c.Architecture.Kind = setuptest.ClientServer })
+	if served.Response.Count() != 24 || served.ClientTime != 6*time.Second || served.Servers[0].Inputs != 24 {
+		t.Errorf("%d of %d inputs are answered in %v, want 24 in 6s",
+			served.Response.Count(), served.Servers[0].Inputs, served.ClientTime)
+	}
+}
+
+func TestWhatAClientIsToldBesideUpdatesShowsInItsStaleness(t *testing.T) {
+	stalest := func(set func(*setup.Config)) time.Duration {
+		return play(t, func(c *setup.Config) {
+			c.Architecture.Kind, c.Game.Movement.Move = setuptest.ClientServer, arena.Constant(0)
+			set(c)
+		}).Staleness.Max()
+	}
+	plain := stalest(func(*setup.Config) {})
+	// Nobody moves, so deltas say everything by silence. Drawing 10 s behind makes every sample about that old.
+	if got := stalest(func(c *setup.Config) { c.Netcode.DeltaBytes = 10 }); (got - plain).Abs() > 5*time.Millisecond {
+		t.Errorf("under deltas the staleness is up to %v, want %v as without", got, plain)
+	}
+	got := stalest(func(c *setup.Config) { servers.Interpolation.Set(&c.Values, 10*time.Second) })
+	if got < 10*time.Second || got > 10*time.Second+plain {
+		t.Errorf("drawing behind, it is up to %v, want 10s and up to %v more", got, plain)
+	}
+}
+
+func TestServersAtOneSiteMirrorWithinIt(t *testing.T) {
+	out := play(t, func(c *setup.Config) {
+		c.Architecture.Kind = setuptest.ClientServer
+		servers.Routers.Set(&c.Values, []int{1, 1})
+	})
+	// In each of 8 periods two snapshots of 40 bytes hold the three states of 72.
+	if p, want := out.Provider, int64(8*(2*40+3*72)); p.SiteUpload != want || p.SiteDownload != want {
+		t.Errorf("the provider has %+v, want %d bytes each way within the site", p, want)
 	}
 }
