@@ -2,6 +2,7 @@ package hosts_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -19,11 +20,19 @@ import (
 const ms = time.Millisecond
 
 // reader is a role that only reads.
-type reader struct{ from []hosts.ID }
+type reader struct {
+	from   []hosts.ID
+	got    []*hosts.Update
+	closed bool
+}
 
-func (*reader) Receive(hosts.Delivery)                              {}
+func (r *reader) Receive(d hosts.Delivery) {
+	r.got = append(r.got, d.Packet().Body.(*hosts.Update))
+	d.Accept()
+}
+
 func (r *reader) Read(from hosts.ID, _ hosts.Message, _ node.Cause) { r.from = append(r.from, from) }
-func (*reader) Close()                                              {}
+func (r *reader) Close()                                            { r.closed = true }
 
 type note struct{}
 
@@ -184,5 +193,103 @@ func TestEntitiesChangeAtTheirRateAndNotTogether(t *testing.T) {
 	}
 	if slices.Min(bySlot) < 4 || slices.Max(bySlot) > 6 {
 		t.Errorf("of 50 who change in a tenth of the slots, %v do", bySlot)
+	}
+}
+
+// failing is a host that keeps the errors that would end the run.
+type failing struct {
+	hosts.Host
+	errors []string
+}
+
+func (f *failing) Fail(err error) { f.errors = append(f.errors, err.Error()) }
+
+func catchErrors(m *hosts.Machine) *failing {
+	f := &failing{Host: m.Host}
+	m.Host = f
+	return f
+}
+
+func TestAProcessorMayBeAYearBehindAndCanBeUnloaded(t *testing.T) {
+	const day = 24 * time.Hour
+	w := start(t, func(c *setup.Config) { c.Architecture.PlayerCPU = day })
+	w.Advance(day)
+	m := w.Machines[0]
+	f := catchErrors(m)
+	if done := m.Work(365, true); done != 366*day || len(f.errors) > 0 {
+		t.Errorf("a year's work is done at %v, with the errors %q", done, f.errors)
+	}
+	if m.Work(1, true); len(f.errors) != 1 || !strings.Contains(f.errors[0], "more than a year behind") {
+		t.Errorf("a day's more gives the errors %q", f.errors)
+	}
+	if m.Unload(); m.Work(1, true) != day {
+		t.Error("work still takes time")
+	}
+}
+
+func TestAnUpdateIsWorkAndTrafficButItsOwnMulticastIsNoDownload(t *testing.T) {
+	for counted, each := range map[bool]int64{true: 1, false: 0} {
+		w := start(t, func(c *setup.Config) { c.Architecture.PlayerCPU, c.Cost.UpdateMessage = ms, 3 })
+		sender, member, u := w.Machines[0], w.Machines[1], new(hosts.Update)
+		sender.Join(7, node.AnySource, node.Cause{})
+		member.Join(7, node.AnySource, node.Cause{})
+		w.Hosts[0].Discover(u)
+		u.Counted = counted
+		sender.SendUpdate(node.None, u, 7, node.Cause{})
+		w.Advance(time.Second)
+		want := hosts.Usage{Upload: 128 * each, Units: float64(3 * each), Busy: float64(3e6 * each)}
+		if sender.Usage != want || member.Usage != (hosts.Usage{Download: 128 * each}) || w.Sent[0].At != 3*ms {
+			t.Errorf("it leaves at %v; the sender has %+v, want %+v, and the member %+v",
+				w.Sent[0].At, sender.Usage, want, member.Usage)
+		}
+		if r := member.Role.(*reader); !slices.Equal(r.got, []*hosts.Update{u}) || len(w.Hosts[1].From(0)) != 1 {
+			t.Errorf("the member receives %v and accepts %v, want the update", r.got, w.Hosts[1].Got)
+		}
+		if member.Close(); !member.Role.(*reader).closed {
+			t.Error("its role is not closed with the machine")
+		}
+	}
+}
+
+func TestAnEventOutOfOrderOrTooManyEndsTheRun(t *testing.T) {
+	w := start(t, nil)
+	reader, e := w.Machines[1], w.Machines[0].Events.Make([]hosts.ID{1})
+	f := catchErrors(reader)
+	reader.Events.Take(e, 0)
+	reader.Events.Take(e, 1)
+	if want := []string{"player 1 got event 1 of player 0 after event 1"}; !slices.Equal(f.errors, want) {
+		t.Errorf("the errors are %q, want %q", f.errors, want)
+	}
+	if hosts.AuditEvents(w.Machines[:3], func(_, _ hosts.ID) bool { return false }) == nil {
+		t.Error("the audit passes, though one event has come twice")
+	}
+}
+
+func TestAnEventOfTheWarmUpIsNeitherAwaitedNorTimed(t *testing.T) {
+	w := start(t, func(c *setup.Config) { c.Warmup = time.Second })
+	e := w.Machines[0].Events.Make([]hosts.ID{1, 2})
+	w.Machines[1].Events.Take(e, 0)
+	var out measure.Play
+	hosts.CloseEvents(w.Machines[:3], &out)
+	if timed := w.Hosts[1].Felt.EventLatency.Count(); out.EventsOwed+out.LateEvents+timed != 0 || w.Awaited != 0 {
+		t.Errorf("%d are owed, %d late, %d timed and %d awaited", out.EventsOwed, out.LateEvents, timed, w.Awaited)
+	}
+}
+
+func TestStatesAreKeptLongerWhereUpdatesAreLeftOut(t *testing.T) {
+	// Updates are 100 ms apart, and one more is left out between steps.
+	for want, change := range map[time.Duration]func(*setup.Config){
+		2 * 400 * ms:  func(c *setup.Config) { c.Grouping.Strategy, c.Grouping.FarEvery = setup.Cell, 3 },
+		2 * 3200 * ms: func(c *setup.Config) { c.Netcode.DeadReckoning, c.Netcode.Heartbeat = 0.1, 3*time.Second },
+	} {
+		w := start(t, func(c *setup.Config) { c.Game.MessagesPerStep = 9; change(c) })
+		var states hosts.States
+		states.Note(&hosts.Update{Beacon: grouping.Beacon{From: 2}, Velocity: arena.Point{X: 1}})
+		w.Advance(want)
+		kept := states.Current(w.Machines[0], nil)
+		w.Advance(1)
+		if len(kept) != 1 || kept[0].From != 2 || kept[0].Velocity.X != 1 || states.Current(w.Machines[0], nil) != nil {
+			t.Errorf("after %v it has %+v, want the state until just then", want, kept)
+		}
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"graftsim/protocols/event"
+	"graftsim/protocols/internal/hosts"
 	"graftsim/protocols/internal/node"
 	"graftsim/protocols/setup"
 )
@@ -40,5 +42,21 @@ func TestAMessageIsWorkForItsSenderAndItsReader(t *testing.T) {
 	w.Advance(14 * ms) // it leaves after 3 ms, and is 10 ms on its way
 	if sender, reader := w.Machines[0].Done(), w.Machines[1].Done(); sender != 14*ms || reader != 16*ms {
 		t.Errorf("they are done at %v and %v", sender, reader)
+	}
+}
+
+// order is a control message of so many bytes.
+type order int
+
+func (o order) Envelope(c *setup.Config) hosts.Envelope {
+	return hosts.Control(c, event.SessionJoin, 5, int(o))
+}
+
+func TestALongMessageIsSplitAtTheMTUAndCostsOneInput(t *testing.T) {
+	w := start(t, func(c *setup.Config) { c.MTU, c.Cost.InputMessage = 600, 7 })
+	w.Machines[0].Post(1, order(561), node.Cause{})
+	if got := w.Sizes(event.SessionJoin, 1); !slices.Equal(got, []int{600, 41}) || w.Sent[0].Group != 5 ||
+		w.Machines[0].Usage.Units != 7 || w.Awaited != 0 {
+		t.Errorf("it goes in %v bytes for %v units, want 600 and 41 for 7", got, w.Machines[0].Usage.Units)
 	}
 }

@@ -63,3 +63,15 @@ func TestPlayersRankProvidersAndTakeTurnsAmongEquals(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestOnALargeMapTheMostCrowdedRoutersAreTheCandidates(t *testing.T) {
+	c := row()
+	for r := 9; r < 300; r++ {
+		c.Network.Routers = append(c.Network.Routers, topology.Router{})
+		c.Network.Links = append(c.Network.Links, topology.Link{A: r - 1, B: r, Delay: time.Millisecond})
+	}
+	c.Architecture.Placement = setup.NearPlayers
+	if got := Place(c, 1, []setup.Host{{Router: 280}, {Router: 290}, {Router: 299}}); got[0] != 290 {
+		t.Errorf("the site is %v, want 290", got)
+	}
+}

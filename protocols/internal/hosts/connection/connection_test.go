@@ -336,3 +336,32 @@ func TestAMessageMustBeWrittenAndThenAcknowledged(t *testing.T) {
 		t.Error("b still owes an answer after it has written")
 	}
 }
+
+func TestABudgetMustPayForASecondHeaderIfTwoThingsDoNotFitOnePacket(t *testing.T) {
+	for _, c := range []struct {
+		second    int
+		allowance float64
+		opens     bool
+	}{{200, 540, true}, {201, 580, false}, {201, 581, true}} {
+		a, _ := connect(5 * ms)
+		a.settings.Allowance = c.allowance
+		if a.conn.Begin(true); (a.conn.Open(300, c.second) != nil) != c.opens {
+			t.Errorf("%+v: it opens: %v", c, !c.opens)
+		}
+	}
+}
+
+func TestAMessageThatIsAcknowledgedWhileItsRepeatWaitsIsNotSentAgain(t *testing.T) {
+	a, b := connect(5 * ms)
+	a.conn.RepeatLast() // there is none yet
+	confirmed := 0
+	a.conn.Post(numbered(1), 12, func() { confirmed++ })
+	a.Advance(period)
+	if a.conn.RepeatLast(); a.conn.NextMessage() != 12 || a.conn.inFlight[0].Pieces() != 1 {
+		t.Errorf("a message of %d bytes waits, want the 12 that are in flight", a.conn.NextMessage())
+	}
+	a.Advance(2 * period)
+	if !slices.Equal(a.sizes, []int{52, 40, 40}) || confirmed != 1 || len(b.got) != 1 {
+		t.Errorf("packets of %v bytes bring %v, confirmed %d times; want it once", a.sizes, b.got, confirmed)
+	}
+}

@@ -268,3 +268,119 @@ func TestATransferCostsAsMuchAsItsUpdates(t *testing.T) {
 		t.Errorf("it costs %v units and %d bytes, want 12 and 220", e.Units, e.Bytes)
 	}
 }
+
+func TestOnlyAJoinThatHasNotArrivedIsTimedAtTheClose(t *testing.T) {
+	w, peers := start(t, 2, nil)
+	w.Lose(func(p *node.Packet) bool { return p.To == 1 }) // the acknowledgements
+	w.Play(1)
+	w.CutOff(1)
+	peers[1].Emit([]hosts.ID{0}, node.Cause{})
+	peers[1].Close()
+	if want := []time.Duration{10 * ms}; !slices.Equal(w.JoinTimes, want) {
+		t.Errorf("the joins take %v, want %v", w.JoinTimes, want)
+	}
+}
+
+func TestAnOwnerTimesTheJoinsAndLeavesOfItsGroupAndSendsNoRoster(t *testing.T) {
+	w, peers := start(t, 2, func(c *setup.Config) { c.Warmup, c.Grouping.Strategy = time.Second, setup.Entity })
+	const own = 4
+	for _, wait := range []time.Duration{time.Second, 0} { // the first two are in the warm-up
+		for _, on := range []bool{true, false} {
+			peers[1].Listen(own, on, node.Cause{})
+			w.Advance(100 * ms)
+		}
+		w.Advance(wait)
+	}
+	want := []time.Duration{10 * ms}
+	if !slices.Equal(w.JoinTimes, want) || !slices.Equal(w.LeaveTimes, want) {
+		t.Errorf("joins take %v and leaves %v, want %v each", w.JoinTimes, w.LeaveTimes, want)
+	}
+	if got := w.Sizes(event.SessionState, 1); !slices.Equal(got, []int{40, 40}) || w.Count(event.SessionLeave) != 2 {
+		t.Errorf("welcomes of %v bytes and %d leaves, want 40 each and 2", got, w.Count(event.SessionLeave))
+	}
+}
+
+func TestBeginningToSendIsAStartOfWhichOnlyTheLeaderHears(t *testing.T) {
+	w, peers := start(t, 3, nil)
+	w.Poses[2] = arena.Pose{}
+	w.Play(1)
+	w.Sent, w.JoinTimes = nil, nil
+	peers[2].Address(nil, 0, true, node.Cause{})
+	peers[2].Listen(1, true, node.Cause{}) // which is taken back within the moment
+	peers[2].Listen(1, false, node.Cause{})
+	w.Advance(time.Second)
+	if first := w.Sent[0]; first.Message != event.SessionJoin || first.Motive != node.Start || len(w.Sent) != 4 ||
+		len(w.JoinTimes)+len(w.LeaveTimes) > 0 {
+		t.Errorf("sent %+v, want a request and a roster with their acknowledgements; timed %v", w.Sent, w.LeaveTimes)
+	}
+}
+
+func TestANewcomerIsNotSentTheStateOfOneWhoHasLeft(t *testing.T) {
+	w, _ := start(t, 3, nil)
+	w.Poses[2] = arena.Pose{}
+	w.Play(3)
+	w.Poses[1], w.Poses[2] = arena.Pose{}, inCell(0)
+	w.Play(1)
+	if _, knows := w.Hosts[2].Knows[1]; knows {
+		t.Errorf("it knows %v, want only player 0", w.Hosts[2].Knows)
+	}
+}
+
+func TestEachUpdateCostsItsInputItsCopiesAndItsPairs(t *testing.T) {
+	w, peers := start(t, 3, func(c *setup.Config) {
+		c.Cost = setup.Cost{InputProcessing: 1, UpdateMessage: 10, Correlation: 100}
+	})
+	w.Play(2)
+	before := peers[1].Usage.Units
+	w.Play(1)
+	if got, want := peers[1].Usage.Units-before, 1.0+10*(2+2)+100*3; got != want {
+		t.Errorf("a period costs %v units, want %v", got, want)
+	}
+}
+
+func TestAPeerThatGlidesRegroupsAtEachUpdate(t *testing.T) {
+	for glides, want := range map[bool]hosts.Group{true: 3, false: 0} {
+		w, peers := start(t, 1, func(c *setup.Config) { c.Game.Continuous = glides })
+		w.Play(1)
+		u := new(hosts.Update)
+		u.At = inCell(3).Point
+		w.Hosts[0].Discover(u)
+		peers[0].Play(u, node.Cause{})
+		if got := peers[0].Grouping().Groups(); !slices.Equal(got, []hosts.Group{want}) {
+			t.Errorf("gliding %v: it is in %v, want %d", glides, got, want)
+		}
+	}
+}
+
+func TestAnEventGoesThroughItsRelayUnlessNobodyIsToReadIt(t *testing.T) {
+	w, peers := start(t, 3, nil)
+	peers[1].EmitThrough(2, []hosts.ID{0}, node.Cause{})
+	peers[1].EmitThrough(0, nil, node.Cause{})
+	w.Advance(time.Second)
+	if took := w.Hosts[0].Felt.EventLatency.Max(); took != 20*ms || w.Count(event.GameEvent) != 2 ||
+		peers[1].Events.Relay != 2 || w.Sent[0].Motive != node.Periodic {
+		t.Errorf("it takes %v in %d packets through %d, want 20ms in 2 through 2",
+			took, w.Count(event.GameEvent), peers[1].Events.Relay)
+	}
+}
+
+func TestARequestThatOvertakesTheHandOverWaitsForIt(t *testing.T) {
+	w, peers := start(t, 3, nil)
+	w.Poses[2] = arena.Pose{}
+	w.Play(1)
+	w.Fate = func(p *node.Packet) time.Duration {
+		if p.Message == event.SessionHandover {
+			return 45 * ms
+		}
+		return 0
+	}
+	w.Poses[0], w.Poses[2], w.Sent = arena.Pose{}, inCell(0), nil
+	w.Play(1)
+	// The old leader passes it on, and the heir does not pass it back.
+	got := peers[1].Roster(0).Listeners
+	if !slices.Equal(got, []hosts.ID{1, 2}) || w.Count(event.SessionJoin) != 2 || peers[1].early.Len() != 0 ||
+		peers[0].directories.Len() != 0 {
+		t.Errorf("the heir has %v after %d requests, want [1 2] after 2", got, w.Count(event.SessionJoin))
+	}
+	w.Close()
+}

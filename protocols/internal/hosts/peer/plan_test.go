@@ -77,3 +77,32 @@ func TestAdviceMakesANewPlanThatIsToldOnceAndChoosesTheHeir(t *testing.T) {
 		t.Errorf("the member whom the plan reaches is handed %v", got)
 	}
 }
+
+func TestAPlannerIsToldWhichRostersAnswerItsOwnRequests(t *testing.T) {
+	w, peers := start(t, 3, nil)
+	for _, p := range peers {
+		p.Planner = new(follower)
+	}
+	w.Play(1)
+	for p, later := range []int{2, 1, 0} {
+		if got, want := *peers[p].Planner.(*follower), (follower{answers: 1, others: later}); got != want {
+			t.Errorf("player %d has learned %+v, want %+v", p, got, want)
+		}
+	}
+}
+
+func TestWithAPlannerAnOwnerTellsItsListenersAndItself(t *testing.T) {
+	w, peers := start(t, 3, func(c *setup.Config) { c.Grouping.Strategy = setup.Entity })
+	for _, p := range peers {
+		p.Planner = new(follower)
+	}
+	w.Play(3)
+	owner := peers[2].Planner.(*follower)
+	*owner, w.Sent = follower{}, nil
+	const own = 4 + 2
+	peers[1].Listen(own, false, node.Cause{})
+	w.Advance(time.Second)
+	if told := w.Sizes(event.SessionRoster, 0); !slices.Equal(told, []int{40 + 6}) || *owner != (follower{others: 1}) {
+		t.Errorf("the other listener is told in %v bytes, want 46, and the owner learns %+v", told, *owner)
+	}
+}

@@ -3,6 +3,7 @@ package peers
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"graftsim/protocols/event"
 	"graftsim/protocols/internal/hosts"
@@ -38,6 +39,17 @@ func TestAJoinNamesTheOwnerAndPrimingReachesEachGroup(t *testing.T) {
 	w.Players[0].(hosts.Primer).PrimeRouters([]hosts.Group{1, 2})
 	if got := w.Sizes(event.GameDiscovery, node.None); !slices.Equal(got, []int{48, 48}) {
 		t.Errorf("primed with %v", got)
+	}
+	w.Close()
+}
+
+func TestAMeshPeerSendsToNobodyUntilItHasTheRosterAndThenHasTheLeadersState(t *testing.T) {
+	w := hoststest.Start(t, &Architecture, hoststest.Config(setuptest.PeerToPeer, 2))
+	w.Delay = 60 * time.Millisecond // the leader has the join after its own first update
+	made := w.Play(1)
+	w.Advance(time.Second)
+	if sent, known := w.Count(event.GameUpdate), w.Hosts[1].Knows[0]; sent != 0 || known != made[0].SentAt {
+		t.Errorf("%d updates are sent, want none, and the leader is known as of %v, want 50ms", sent, known)
 	}
 	w.Close()
 }

@@ -37,6 +37,9 @@ func TestTheForecastHasTheServersWork(t *testing.T) {
 		"MTU":    {func(c *setup.Config) { c.MTU = 200 }, 40, 120, 30, 6000, 70*5 + 60*2 + 40*3},
 		// Each update is mirrored twice, over six links.
 		"three": {func(c *setup.Config) { Count.Set(&c.Values, 3) }, 40, 120, 50, 14000, 90*5 + 140*2 + 40*3},
+		// Six more updates, each for three as a player's is.
+		"NPCs": {func(c *setup.Config) { c.Game.Entities = []setup.EntityClass{{Count: 3, Rate: 2, Bytes: 10}} },
+			46, 138, 20, 6180, 60*5 + 78*2 + 46*3},
 		// Six more updates, each for the two players in half of the area.
 		"loot": {func(c *setup.Config) {
 			c.Game.Entities = []setup.EntityClass{{Count: 3, Rate: 2, Bytes: 10, Range: math.Sqrt(0.5 / math.Pi)}}

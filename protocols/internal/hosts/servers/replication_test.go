@@ -1,6 +1,7 @@
 package servers
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -207,5 +208,72 @@ func TestAClientAcknowledgesBeforeItsWindowIsFull(t *testing.T) {
 	// It has 500 snapshots between two inputs.
 	if acks := w.Count(event.GameAck); acks != 3+3+1 {
 		t.Errorf("%d acknowledgements of their own", acks)
+	}
+}
+
+// The entity moves by 0.004 before its third update and each after that but the last.
+func TestAnUpdateIsNeedlessIfOneWhoHadTheLastNeededWouldNotBeSentIt(t *testing.T) {
+	for want, saving := range map[string]func(*setup.Config){
+		"---------": func(*setup.Config) {}, "-x------x": withDeltas,
+		"-xxx-xx-x": func(c *setup.Config) { c.Netcode.DeadReckoning = 0.01 },
+	} {
+		w := serve(t, 1, saving, withClasses(setup.EntityClass{Count: 1, Rate: 10}))
+		w.DealNPCs(w.Poses[1:])
+		var got [2]string
+		for _, steps := range []float64{0, 0, 1, 2, 3, 4, 5, 6, 6} {
+			w.Poses[0].X, w.Poses[1].X = 0.004*steps, 0.004*steps
+			for _, u := range w.Play(1) {
+				got[u.From] += map[bool]string{true: "x", false: "-"}[u.Record.(*hoststest.Record).IsNeedless]
+			}
+		}
+		if got != [2]string{want, want} {
+			t.Errorf("of a player's and an NPC's updates, needless are %q, want %q", got, want)
+		}
+	}
+}
+
+func TestOneWhoReturnsWithinFourOfItsIntervalsIsStillSentAsADelta(t *testing.T) {
+	for _, c := range []struct{ farEvery, away, want int }{{1, 3, 50}, {1, 6, 140}, {2, 7, 50}, {2, 10, 140}} {
+		w := serve(t, 2, inCells, withDeltas, func(config *setup.Config) { config.Grouping.FarEvery = c.farEvery })
+		w.Play(5)
+		w.Poses[1].X = 0.9
+		w.Play(c.away)
+		w.Poses[1].X, w.Sent = 0.501, nil
+		w.Play(1)
+		wantSizes(t, fmt.Sprintf("%+v", c), w.Sizes(event.GameSnapshot, 0), c.want)
+	}
+}
+
+func TestAnEntityThatAClientDoesNotKnowOfGoesSooner(t *testing.T) {
+	// One place a period. The second gains 0.4 of the first, and four times that until it has been sent.
+	w := serve(t, 1, withBudget(240), withClasses(
+		setup.EntityClass{Count: 1, Priority: 1}, setup.EntityClass{Count: 1, Priority: 0.4}))
+	w.DealNPCs(w.Poses[1:])
+	w.Play(6)
+	var order []hosts.ID
+	for _, r := range w.Hosts[0].Got {
+		if r.From != 0 {
+			order = append(order, r.From)
+		}
+	}
+	if want := []hosts.ID{1, 2, 1, 1, 2}; !slices.Equal(order, want) {
+		t.Errorf("NPCs are sent in the order %v, want %v", order, want)
+	}
+}
+
+func TestAStateThatWasHeldBackIsSentThoughNoNewerOneComes(t *testing.T) {
+	w := serve(t, 3, withBudget(240))
+	w.Play(1)
+	w.Advance(300 * ms)
+	if h := w.Hosts[0]; len(h.Got) != 2 || h.Knows[1] != 50*ms || h.Knows[2] != 50*ms {
+		t.Errorf("it gets %d updates and knows %v, want 2, and both others as of 50ms", len(h.Got), h.Knows)
+	}
+}
+
+func TestDeadReckoningWithholdsOnlyFromOthers(t *testing.T) {
+	w := serve(t, 2, withDeltas, func(c *setup.Config) { c.Netcode.DeadReckoning = 0.1 })
+	walk(w, 1, 6)
+	if own, other := len(w.Hosts[1].From(1)), len(w.Hosts[0].From(1)); own != 5 || other != 1 {
+		t.Errorf("the walker gets %d of its states and the other %d, want 5 and 1", own, other)
 	}
 }

@@ -353,6 +353,11 @@ func TestWhatCannotRunIsRefusedByKey(t *testing.T) {
 			c.Grouping.Strategy = setup.Random
 			Count.Set(&c.Values, 2)
 		},
+		"architecture.server_routers": func(c *setup.Config) { Routers.Set(&c.Values, make([]int, 257)) },
+		"game.npcs":                   func(c *setup.Config) { c.Game.NPCs, c.Grouping.Strategy = 1, setup.Random },
+		"entity: it needs": func(c *setup.Config) {
+			c.Game.Entities, c.Grouping.Strategy = []setup.EntityClass{{Count: 1}}, setup.Random
+		},
 		"netcode.budget": func(c *setup.Config) { c.Netcode.Budget, c.Grouping.Strategy = 1e5, setup.Random },
 	} {
 		c := hoststest.Config(setuptest.ClientServer, 2)
@@ -360,6 +365,15 @@ func TestWhatCannotRunIsRefusedByKey(t *testing.T) {
 		if err := check(c); err == nil || !strings.HasPrefix(err.Error(), key) {
 			t.Errorf("%s: %v", key, err)
 		}
+	}
+}
+
+func TestWhatJustFitsIsAccepted(t *testing.T) {
+	c := hoststest.Config(setuptest.ClientServer, 2)
+	c.Game.UpdateBytes, c.Netcode.DeltaBytes, c.Game.Entities = 1460, 1460, []setup.EntityClass{{Count: 1, Bytes: 1460}}
+	Routers.Set(&c.Values, make([]int, 256))
+	if err := check(c); err != nil {
+		t.Error(err)
 	}
 }
 

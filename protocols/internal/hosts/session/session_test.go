@@ -113,3 +113,23 @@ func TestTheWaitFollowsTheRoundTrip(t *testing.T) {
 		}
 	}
 }
+
+func TestAMessageHasArrivedOnlyWithItsLastPart(t *testing.T) {
+	const full = "host2 session.state 140B S1"
+	a, b := newFakeHost(t, 1), newFakeHost(t, 2)
+	a.send(200)
+	a.send(100)
+	for i, part := range a.Expect(full, full, full)[:2] {
+		b.take(part)
+		for first := range a.endpoint.Pending() {
+			if first.Arrived() != (i == 1) {
+				t.Errorf("with %d of two parts it has arrived: %v", i+1, first.Arrived())
+			}
+			break
+		}
+	}
+	open := !a.endpoint.Closed()
+	if a.endpoint.Close(); !open || !a.endpoint.Closed() {
+		t.Errorf("open at first: %v, and closed then: %v", open, a.endpoint.Closed())
+	}
+}
