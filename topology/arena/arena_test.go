@@ -266,3 +266,26 @@ func BenchmarkCrowd(b *testing.B) {
 		})
 	}
 }
+
+func TestCountsAddUp(t *testing.T) {
+	sum := Counts{1, 2, 3, 4, 5, 6, 7}
+	sum.Add(Counts{10, 20, 30, 40, 50, 60, 70})
+	if want := (Counts{11, 22, 33, 44, 55, 66, 77}); sum != want {
+		t.Errorf("the sum is %+v, want %+v", sum, want)
+	}
+}
+
+func TestSquaresAreNumberedRowByRowAndAHexagonIsCentred(t *testing.T) {
+	for p, want := range map[Point]int32{{0, 0}: 0, {0.3, 0.1}: 1, {0.1, 0.3}: 4, {0.25, 0.5}: 9, {1, 1}: 15} {
+		if got := Squares(4).Within(p, 0, nil); !slices.Equal(got, []int32{want}) {
+			t.Errorf("%v is in cells %v, want %d", p, got, want)
+		}
+	}
+	tiling, middle := Hexagons(4), Point{}
+	for _, corner := range tiling.Outline(tiling.Home(Point{0.5, 0.5})) {
+		middle = middle.plus(corner.scaled(1.0 / 6))
+	}
+	if !near(middle, Point{0.5, 0.5}) {
+		t.Errorf("the middle cell is centred on %v", middle)
+	}
+}

@@ -227,3 +227,32 @@ func TestGroupsAreNamedByWhatTheyStandFor(t *testing.T) {
 		}
 	}
 }
+
+func TestWithAPastEachStepHasOneSampleOfEachPlayerWithoutAWarmUp(t *testing.T) {
+	// Each of 40 players looks at 39 others once a step, at a random time. So three quarters of a step have 30 looks.
+	var looks int64
+	for seed := range uint64(4) {
+		out, _ := play(t, func(c *setup.Config) {
+			c.Seed, c.Age, c.Game.Phase, c.Game.Players = seed, time.Minute, setup.Staggered, 40
+			c.Warmup, c.Duration, c.Grouping.Strategy, c.Verify = 0, 450*ms, setup.Broadcast, false
+		})
+		looks += out.Staleness.Count() / 39
+	}
+	if looks < 105 || looks > 135 {
+		t.Errorf("there are %d looks in four runs, want about 120", looks)
+	}
+}
+
+func TestAPlayersErrorIsHowFarAnotherHasGoneSinceItsUpdate(t *testing.T) {
+	east := []arena.Fix{{}, {Point: arena.Point{X: 1}, At: 10 * time.Second}}
+	out, _ := play(t, func(c *setup.Config) {
+		c.Game.Players, c.Game.Continuous, c.Game.Movement.Model = 2, true, arena.Recorded
+		c.Game.Movement.Recording = arena.NewRecording(
+			[]string{"ann", "bo"}, [][]arena.Fix{east, east}, arena.Point{X: 1, Y: 1})
+	})
+	// They go a tenth of a side a second.
+	got, want := float64(out.Error.Mean())/float64(measure.Side), out.Staleness.Mean().Seconds()/10
+	if out.Error.Count() != 8 || math.Abs(got-want) > 1e-5 {
+		t.Errorf("%d samples are %v off, want 8 and %v", out.Error.Count(), got, want)
+	}
+}

@@ -173,3 +173,42 @@ func TestAPlayerWhoLogsInAgainHasForgottenTheOthers(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUpdateIsRelevantToThoseWhoSeeItsEntityJustThen(t *testing.T) {
+	c := show(6)
+	c.Game.Continuous, c.Game.MessagesPerStep, c.Game.NPCs = true, 12, 3
+	c.Game.Vision, c.Game.Movement.Move = arena.Constant(0.4), arena.Constant(0.2)
+	g, puppets := perform(t, c, 0, Past{})
+	var all []*hosts.Update
+	for _, p := range puppets {
+		all = append(all, p.updates...)
+	}
+	var want int64
+	for _, u := range all {
+		for _, viewer := range all { // all make their updates at the same times
+			if viewer.From < 6 && viewer.From != u.From && viewer.SentAt == u.SentAt && viewer.At.Within(u.At, 0.4) {
+				want++
+			}
+		}
+	}
+	var got int64
+	for _, missed := range g.net.Outcome().Delivery.Missed { // puppets deliver nothing
+		got += missed
+	}
+	if got != want || len(all) != 9*24 {
+		t.Errorf("%d updates are relevant %d times, want 216 and %d", len(all), got, want)
+	}
+}
+
+func TestNPCsWanderWhilePlayersFollowARecordingOrLogOut(t *testing.T) {
+	c := show(1)
+	c.Game.Movement.Model, c.Game.NPCs = arena.Recorded, 1
+	c.Game.Movement.Online, c.Game.Movement.Offline = 1, time.Hour
+	recorded(c, tour(0))
+	g, puppets := perform(t, c, 0, Past{})
+	npc := puppets[1].updates
+	if step := arena.Distance(npc[0].At, npc[3].At); math.Abs(step-0.02) > 1e-9 || !g.current.poses[1].Present ||
+		len(puppets[0].log) > 0 {
+		t.Errorf("the NPC's step is %v, want 0.02, and the player does %q, want nothing", step, puppets[0].log)
+	}
+}

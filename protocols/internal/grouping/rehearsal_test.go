@@ -103,3 +103,29 @@ func TestCheckRefusesAStrategyThatCannotRun(t *testing.T) {
 		}
 	}
 }
+
+// chatterer, as player 0, sets two timers for one time. The second begins a chain of them that never ends.
+type chatterer struct {
+	strategy.Messenger
+	order *[]int
+}
+
+func (c chatterer) Move() {
+	if c.ID() == 0 && c.Step() == 0 {
+		c.After(1, func() { *c.order = append(*c.order, 1) })
+		c.After(1, func() { *c.order = append(*c.order, 2); c.again() })
+	}
+}
+
+func (c chatterer) again()                      { c.After(1, c.again) }
+func (chatterer) Destinations(into []int) []int { return into }
+func (chatterer) Read(int, strategy.Message)    {}
+
+func TestARehearsalRunsTimersInOrderAndCutsEndlessOnesShort(t *testing.T) {
+	var order []int
+	login := func(m strategy.Messenger) strategy.Reader { return chatterer{m, &order} }
+	_, err := Rehearse(adding(strategy.Strategy{Groups: 1, LoginReader: login}))
+	if !slices.Equal(order, []int{1, 2}) || err != nil {
+		t.Errorf("the timers run out in the order %v, want 1 and 2; %v", order, err)
+	}
+}

@@ -179,6 +179,12 @@ func TestDriftIsJudgedUntilTheNextChance(t *testing.T) {
 	}
 }
 
+func TestAnEntityWithoutARateOfChangeNeverChanges(t *testing.T) {
+	if hosts.ChangedBetween(new(hosts.Update), &hosts.Update{SentAt: time.Hour}, 0) {
+		t.Error("it changes within the hour")
+	}
+}
+
 func TestEntitiesChangeAtTheirRateAndNotTogether(t *testing.T) {
 	bySlot := make([]int, 100)
 	for entity := range hosts.ID(50) {
@@ -288,7 +294,8 @@ func TestStatesAreKeptLongerWhereUpdatesAreLeftOut(t *testing.T) {
 		w.Advance(want)
 		kept := states.Current(w.Machines[0], nil)
 		w.Advance(1)
-		if len(kept) != 1 || kept[0].From != 2 || kept[0].Velocity.X != 1 || states.Current(w.Machines[0], nil) != nil {
+		if len(kept) != 1 || kept[0].From != 2 || kept[0].Velocity.X != 1 ||
+			states.Current(w.Machines[0], nil) != nil {
 			t.Errorf("after %v it has %+v, want the state until just then", want, kept)
 		}
 	}

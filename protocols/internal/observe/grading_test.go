@@ -7,7 +7,6 @@ import (
 	"graftsim/protocols/event"
 	"graftsim/protocols/internal/node"
 	"graftsim/protocols/measure"
-	"graftsim/protocols/setup"
 )
 
 func (g *game) wantDelivery(want measure.Delivery) {
@@ -108,7 +107,8 @@ func TestARepeatIsToldFromALateComerAmongTheLast32Updates(t *testing.T) {
 }
 
 func TestALargeAudienceIsAccountedForOneByOne(t *testing.T) {
-	g := newGame(t, func(c *setup.Config) { c.Game.Players = 300 })
+	g := newGame(t)
+	g.twoLanes(players(300)...)
 	var audience []node.HostID
 	for h := range node.HostID(200) {
 		audience = append(audience, 299-h, 299-h)

@@ -87,3 +87,61 @@ func TestAMemberStarvesWhenAnOutageGoesOnWithoutALoss(t *testing.T) {
 		t.Errorf("%+v starve, want %+v", got, want)
 	}
 }
+
+func TestMissesAreEnteredInTheOrderOfTheirUpdatesAtTheEndOfTheWindow(t *testing.T) {
+	g, s := newGame(t), new(tape)
+	if err := g.tapeTo(s); err != nil {
+		t.Fatal(err)
+	}
+	first := g.open(1, 2)
+	g.at.Now += ms
+	for _, u := range []*Update{g.open(1, 2), g.open(0, 2), first} {
+		g.r.Release(u)
+	}
+	g.moveTo(2 * time.Second)
+	for i, update := range []uint64{1, 3, 2} { // by time, and then by sender
+		if e := s.events[3+i]; e.Kind != event.Miss || e.Update != update || e.Time != 2*time.Second {
+			t.Errorf("miss %d is %+v, want that of update %d at 2s", i, e, update)
+		}
+	}
+}
+
+func TestAMemberThatARouteOrATableFailsDoesNotStarve(t *testing.T) {
+	for name, excuse := range map[string]func(*game){
+		"a full table": func(g *game) { g.r.Refused(1) },
+		"no route":     func(g *game) { g.net.down = []Place{{2, 0}} },
+		"it has left":  func(g *game) { g.join(2, false) },
+	} {
+		g := newGame(t)
+		g.Judge = func(s Starved) error { t.Errorf("%s: %+v starves", name, s); return nil }
+		g.join(2, true)
+		g.play("x")
+		excuse(g)
+		g.play("--")
+		if got := g.Outcome().Delivery.Missed[event.Outage]; got != 3 {
+			t.Errorf("%s: %d are missed in the outage, want 3", name, got)
+		}
+	}
+}
+
+func TestAnOutageEndsWhereThePairNeedsNothingForLongerThanASourceLives(t *testing.T) {
+	// A source lives for two steps of a second, from when its next update is due.
+	for pause, want := range map[time.Duration][]time.Duration{
+		2000 * ms: {2200 * ms}, 2001 * ms: {100 * ms, 100 * ms},
+	} {
+		g := newGame(t)
+		g.join(2, true)
+		g.play("x")
+		g.moveTo(g.at.Now + pause)
+		g.play("x")
+		g.wantTimes("the outages", g.Outcome().Outages, want...)
+	}
+}
+
+func TestOnlyTheMeasuredPartOfAnOutageCounts(t *testing.T) {
+	g := newGame(t)
+	g.at.Now = 499 * ms
+	g.join(2, true)
+	g.play("xhhxxxxh") // from 500 ms
+	g.wantTimes("the outages", g.Outcome().Outages, 200*ms)
+}

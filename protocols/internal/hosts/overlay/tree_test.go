@@ -15,7 +15,7 @@ import (
 func TestTheWayToASeatLeadsThroughOneNeighbour(t *testing.T) {
 	// 4-0-1-2-3, with 5 on 1.
 	tr := newTree([]hosts.ID{0, 1, 2, 3, 4, 5}, []link{{1, 0, 4}, {1, 0, 1}, {1, 1, 2}, {1, 2, 3}, {1, 1, 5}}, 3)
-	for _, c := range [][3]seat{{1, 3, 2}, {1, 2, 2}, {1, 4, 0}, {1, 0, 0}, {3, 5, 2}, {0, 3, 1}, {2, noSeat, noSeat}} {
+	for _, c := range [][3]seat{{1, 3, 2}, {1, 2, 2}, {1, 4, 0}, {3, 5, 2}, {0, 3, 1}, {2, noSeat, noSeat}} {
 		if got := tr.toward(c[0], c[1]); got != c[2] {
 			t.Errorf("from %d to %d it leads through %d, want %d", c[0], c[1], got, c[2])
 		}

@@ -106,3 +106,24 @@ func TestWithAPlannerAnOwnerTellsItsListenersAndItself(t *testing.T) {
 		t.Errorf("the other listener is told in %v bytes, want 46, and the owner learns %+v", told, *owner)
 	}
 }
+
+// restless has news of 11 bytes at every change.
+type restless struct{ follower }
+
+func (*restless) Plan(_ hosts.Group, r *Roster, _ hosts.Message) Plan { return omission(-r.Serial - 1) }
+
+func TestTheNewsOfAPlanGoesWithEachNoticeEvenOfOneWhoOnlySends(t *testing.T) {
+	w, peers := start(t, 3, nil)
+	for _, p := range peers {
+		p.Planner = new(restless)
+	}
+	w.Poses[2] = inCell(2)
+	w.Play(1)
+	w.Sent = nil
+	peers[2].SendTo(0, true, node.Cause{})
+	w.Advance(time.Second)
+	news, whole := w.Sizes(event.SessionRoster, 1), w.Sizes(event.SessionRoster, 2)
+	if !slices.Equal(news, []int{40 + 6 + 11}) || !slices.Equal(whole, []int{40 + 3*6 + 11}) {
+		t.Errorf("a member is told in %v bytes and the sender in %v, want 57 and 69", news, whole)
+	}
+}

@@ -277,3 +277,32 @@ func TestDeadReckoningWithholdsOnlyFromOthers(t *testing.T) {
 		t.Errorf("the walker gets %d of its states and the other %d, want 5 and 1", own, other)
 	}
 }
+
+func TestAnEventWithoutASnapshotWaitsForTheBudget(t *testing.T) {
+	w := serve(t, 2, withBudget(20))
+	w.Poses[1] = arena.Pose{}
+	w.Players[0].Emit([]hosts.ID{1}, node.Cause{})
+	w.Play(6)
+	// Its packet of 80 bytes takes four periods.
+	if got := w.Hosts[1].Felt.EventLatency.Max(); got != 360*ms {
+		t.Errorf("it takes %v, want 360ms", got)
+	}
+}
+
+func TestAClassIsSentAsFarAsTheMarginBeyondItsRange(t *testing.T) {
+	for apart, want := range map[float64]int{0.159: 1, 0.161: 0} { // a tenth more than its range, and the margin
+		w := serve(t, 1, inCells, withClasses(setup.EntityClass{Count: 1, Rate: 10, Range: 0.1}),
+			func(c *setup.Config) { c.Grouping.Margin = 0.05 })
+		w.Poses[1].X += apart
+		w.DealNPCs(w.Poses[1:])
+		if w.Play(2); len(w.Hosts[0].From(1)) != want {
+			t.Errorf("from %v away %d updates come, want %d", apart, len(w.Hosts[0].From(1)), want)
+		}
+	}
+}
+
+func TestTheBudgetIsSharedAmongTheSnapshotsOfASecond(t *testing.T) {
+	w := serve(t, 5, withBudget(170), func(c *setup.Config) { SnapshotRate.Set(&c.Values, 5) })
+	w.Play(6)
+	wantSizes(t, "the snapshots", w.Sizes(event.GameSnapshot, 0), 340, 340, 340)
+}

@@ -370,7 +370,8 @@ func TestWhatCannotRunIsRefusedByKey(t *testing.T) {
 
 func TestWhatJustFitsIsAccepted(t *testing.T) {
 	c := hoststest.Config(setuptest.ClientServer, 2)
-	c.Game.UpdateBytes, c.Netcode.DeltaBytes, c.Game.Entities = 1460, 1460, []setup.EntityClass{{Count: 1, Bytes: 1460}}
+	c.Game.UpdateBytes, c.Netcode.DeltaBytes = 1460, 1460
+	c.Game.Entities = []setup.EntityClass{{Count: 1, Bytes: 1460}}
 	Routers.Set(&c.Values, make([]int, 256))
 	if err := check(c); err != nil {
 		t.Error(err)
@@ -388,5 +389,46 @@ func TestUnderEntityGroupingAClientHearsOnlyThoseThatItSees(t *testing.T) {
 	w.Play(30)
 	if near, far := len(w.Hosts[0].From(1)), len(w.Hosts[0].From(2)); near < 19 || far != 0 {
 		t.Errorf("of 30 updates it gets %d from its neighbour and %d from afar", near, far)
+	}
+}
+
+func TestAnInputRepeatsAtMostThreeOthersHoweverRecent(t *testing.T) {
+	for lost, want := range map[int]int{3: 10, 4: 9} {
+		w := serve(t, 2, func(c *setup.Config) { c.Game.MessagesPerStep = 40 })
+		w.Lose(func(p *node.Packet) bool { return p.Source == 0 })
+		w.Play(lost)
+		w.Lose(nil)
+		w.Play(10 - lost)
+		finish(w)
+		if got := len(w.Hosts[1].From(0)); got != want {
+			t.Errorf("with %d lost in a row, %d of 10 come, want %d", lost, got, want)
+		}
+		w.Close()
+	}
+}
+
+func TestAnInputThatComesAfterTheFarewellDoesNotLogTheClientIn(t *testing.T) {
+	w := serve(t, 2)
+	w.Play(2)
+	w.Delay = 200 * ms
+	w.Play(1)
+	w.Delay, w.Poses[0] = 10*ms, arena.Pose{}
+	w.Play(5)
+	if in, got := w.Hosts[0].Memberships, len(w.Hosts[1].From(0)); in != 0 || got != 2 {
+		t.Errorf("it is in %d groups and %d of its updates are passed on, want 0 and 2", in, got)
+	}
+}
+
+func TestAServerProcessesInputsOnlyIfTheyAreCentralAndItsOwnNPCsAlways(t *testing.T) {
+	// A packet comes and one goes, with two states.
+	for input, want := range map[setup.Input]time.Duration{setup.Central: 12 + 2*20, setup.Local: 12 + 20} {
+		w := serve(t, 1, func(c *setup.Config) {
+			c.Architecture.Input, c.Architecture.ServerCPU, c.Cost.InputProcessing, c.Game.NPCs = input, ms, 20, 1
+		})
+		w.DealNPCs(w.Poses[1:])
+		w.Play(1)
+		if got := time.Duration(w.Billed[0].Usage.Busy); got != want*ms || w.Starts != 1 {
+			t.Errorf("%v: a period takes %v, want %v, with %d starts, want 1", input, got, want*ms, w.Starts)
+		}
 	}
 }
