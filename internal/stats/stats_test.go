@@ -86,3 +86,45 @@ func TestNoExponentThroughZero(t *testing.T) {
 		t.Errorf("got %+v, want an empty estimate", e)
 	}
 }
+
+func TestASignIsGivenOnlyIfItIsSure(t *testing.T) {
+	for _, c := range []struct {
+		values []float64
+		want   int
+	}{
+		{nil, 0}, {[]float64{0}, 0}, {[]float64{-3}, -1},
+		{[]float64{1.5, 2.5, 3.5}, 1}, {[]float64{-1.5, -2.5, -3.5}, -1}, {[]float64{1.4, 2.4, 3.4}, 0}, // ± 2.484
+		// Five equal signs come by chance once in 32 times, and six once in 64.
+		{[]float64{2, 2, 2, 2, 2}, 0}, {[]float64{2, 2, 2, 2, 2, 2}, 1},
+	} {
+		if got := Mean(sampleOf(c.values...)).Sign(); got != c.want {
+			t.Errorf("the sign of %v is %d, want %d", c.values, got, c.want)
+		}
+	}
+}
+
+func TestValuesWithinTheResolutionAreEqual(t *testing.T) {
+	s := sampleOf(-99.5, -100)
+	if e := MeanWithin(s, 0.01); e.Mean != -99.75 || !e.Constant() {
+		t.Errorf("within 1%% got %+v, want -99.75 without an interval", e)
+	}
+	if e := MeanWithin(s, 0.001); e.Constant() {
+		t.Errorf("within 0.1%% got %+v, want an interval", e)
+	}
+	if got := Subtract(sampleOf(100, 100), sampleOf(99.5, 98), 0.01); got[0].Value != 0 || got[1].Value != 2 {
+		t.Errorf("the differences are %v, want 0 and 2", got)
+	}
+	if e := Mean(sampleOf(7)); e.Constant() {
+		t.Error("one value is constant")
+	}
+}
+
+func TestARelativeGapIsTheMeanOfEachReplicationsOwn(t *testing.T) {
+	a := sampleOf(3, 25, 7)
+	if e := Relative(a, sampleOf(2, 10), 0); e.Mean != 1 || e.N != 2 { // 50% and 150%
+		t.Errorf("got %+v, want 1 from 2 replications", e)
+	}
+	if e := Relative(a, sampleOf(2, 0), 0); e.N != 0 {
+		t.Errorf("against 0 got %+v, want nothing", e)
+	}
+}

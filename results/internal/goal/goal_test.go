@@ -3,7 +3,10 @@ package goal
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
+
+	"graftsim/results/internal/metric"
 )
 
 func TestWhatALimitAllows(t *testing.T) {
@@ -29,6 +32,45 @@ func TestExcessIsAShareOfTheBound(t *testing.T) {
 		l := Limit{"x", c.relation, c.bound}
 		if got := l.Excess(c.x); got != c.want {
 			t.Errorf("%v is beyond %v by %v, want %v", c.x, l, got, c.want)
+		}
+	}
+}
+
+func TestAGoalHasOneDirectionAndKnownMetrics(t *testing.T) {
+	const bytes = "network.bytes"
+	for g, valid := range map[*Goal]bool{
+		nil: true, {Minimise: bytes}: true, {Maximise: bytes, Limits: []Limit{Under("stress.max", 2)}}: true,
+		{}: false, {Minimise: bytes, Maximise: bytes}: false, {Minimise: bytes, Limits: []Limit{Under("x", 2)}}: false,
+	} {
+		if err := Check(g, metric.BuiltIn); (err == nil) != valid {
+			t.Errorf("%v gives %v, want it valid: %v", g, err, valid)
+		}
+	}
+}
+
+func TestAGoalAllowsALossOnlyByNamingIt(t *testing.T) {
+	const missed, final, cpu = "delivery.missed_ratio", "delivery.final_missed_ratio", "provider.cpu_share"
+	for _, c := range []struct {
+		goal    *Goal
+		allowed []string
+	}{
+		{nil, nil},
+		{&Goal{Minimise: "network.bytes"}, nil},
+		{&Goal{Maximise: cpu}, nil},
+		{&Goal{Minimise: cpu}, []string{cpu}},
+		{&Goal{Minimise: final}, []string{final}},
+		{&Goal{Limits: []Limit{Under(missed, 0.6)}}, []string{missed, final}},
+		{&Goal{Limits: []Limit{Under(missed, 0.5)}}, nil},
+		{&Goal{Limits: []Limit{{missed, ">", 0.6}}}, nil},
+	} {
+		var allowed []string
+		for _, loss := range metric.Losses {
+			if !slices.Contains(Losses(c.goal), loss) {
+				allowed = append(allowed, loss.Name)
+			}
+		}
+		if !slices.Equal(allowed, c.allowed) {
+			t.Errorf("%v allows %v, want %v", c.goal, allowed, c.allowed)
 		}
 	}
 }

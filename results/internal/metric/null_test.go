@@ -121,3 +121,28 @@ func TestThePapersCostIsOnlyOfThePapersStrategies(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsLackingWasDueAndNeverCame(t *testing.T) {
+	silent := named{"delivery.relevant": 0, "delivery.missed": 1}
+	for _, c := range []struct {
+		name    string
+		values  named
+		lacking bool
+	}{
+		{"latency.p50_ms", silent, true},
+		{"provider.cpu_share", silent, false},
+		{"busiest_link.bytes", silent, false},
+		{"delivery.missed", silent, false}, // it has a value
+		{"worst_region.latency.p99_ms", named{"delivery.relevant": 5, "delivery.missed": 1}, true},
+		{"worst_region.latency.p99_ms", named{"delivery.relevant": 5, "delivery.missed": 0}, false},
+		{"latency.p50_ms", named{"delivery.relevant": 0, "delivery.withheld": 1, "staleness.mean_ms": 999}, false},
+		{"latency.p50_ms", named{"delivery.relevant": 0, "delivery.withheld": 1, "staleness.mean_ms": 1000}, true},
+	} {
+		if got := Named(c.name).Lacking(valuesOf(c.values)); got != c.lacking {
+			t.Errorf("with %v, %s is lacking: %v, want %v", c.values, c.name, got, c.lacking)
+		}
+	}
+	if got := Named("outage.max_ms").Score(valuesOf(named{"outage.max_ms": 7})); got != 7 {
+		t.Errorf("an outage of 7 ms scores %v", got)
+	}
+}
