@@ -126,3 +126,63 @@ func TestABoxIsFreeOnTheSheetAndBesideOthers(t *testing.T) {
 		}
 	}
 }
+
+func TestALegendFlowsIntoRows(t *testing.T) {
+	// A digit is 5.56 points wide, and is given a tenth more. A thumbnail takes 26, and entries are 12 apart.
+	digits := func(n int) string { return strings.Repeat("0", n) }
+	places := func(names ...string) (all []string) {
+		f := newFigure(0)
+		for _, name := range names {
+			f.explain(name)
+		}
+		corners, height := f.legendPlaces()
+		for _, corner := range append(corners, vg.Point{Y: height}) {
+			all = append(all, rounded(corner))
+		}
+		return all
+	}
+	wantAll(t, "two that fit", places(digits(10), digits(33), digits(10), ""), "6,-14", "105.2,-14", "0,14")
+	wantAll(t, "two that do not", places(digits(10), digits(34)), "6,-14", "6,-28", "0,28")
+	wantAll(t, "one of two lines", places(digits(55), "0"), "6,-14", "6,-42", "0,42")
+	wantAll(t, "one that just fits a line", places(digits(54)), "6,-14", "0,14")
+}
+
+func TestATitleAndALegendAddToTheHeight(t *testing.T) {
+	f := newFigure(100)
+	f.explain(strings.Repeat("0", 55), swatch{alarm})
+	f = f.Titled(strings.Repeat("2", 55))
+	_, height := f.size()
+	wantAll(t, "height", []vg.Length{height}, 6+2*14+100+2*14+6)
+	p := &pen{sizedRecorder{w: width, h: height}}
+	f.plot.HideAxes()
+	f.draw(p)
+	wantAll(t, "the thumbnail", p.outlines(alarm, true), "[6,17 26,17 26,26 6,26]")
+	wantAll(t, "the ground", p.outlines(color.White, true)[:1], "[0,0 340,0 340,168 0,168]")
+	texts := p.shapes(ink)
+	title, name := texts[:2], texts[len(texts)-2:]
+	wantAll(t, "a line's space", []vg.Length{title[0].at.Y - title[1].at.Y, name[0].at.Y - name[1].at.Y}, 14, 14)
+	wantAll(t, "the name begins beside the thumbnail", []vg.Length{name[0].at.X}, 29)
+	wantAll(t, "the title is centred", []vg.Length{title[1].at.X + textStyle().Width("2")/2}, 170)
+	// Both lie as far below the middles of their rows, which are 9 from the top and 21.5 from the bottom.
+	wantAll(t, "the title's height", []vg.Length{title[0].at.Y - name[0].at.Y}, 168-9-21.5)
+}
+
+func TestAThumbnailLiesInTheMiddleOfItsRoom(t *testing.T) {
+	p := newPen()
+	c := p.canvas()
+	limitLine.Thumbnail(&c)
+	Series{}.glyph().Thumbnail(&c)
+	badge(1).Thumbnail(&c)
+	wantAll(t, "a line, a glyph and a badge", slices.Concat(p.outlines(alarm, false), p.outlines(palette[0], true),
+		p.outlines(palette[1], true)), "[0,50 100,50]", "[disc 50,50]", "[disc 50,50]")
+}
+
+func TestBarsWithoutPartsHaveTheirOwnColoursAndExplainTheirMarks(t *testing.T) {
+	b := Bars{Label: "x", Limits: []Limit{{"limit", 5}},
+		Bars: []Bar{{Style: 2, Parts: []float64{30}, Half: 15, Mark: Best}}}
+	p, f := newPen(), b.Figure()
+	b.draw(p.canvas(), unscaled)
+	wantAll(t, "the bar", p.outlines(palette[2], true), "[0,100 30,100 30,90 0,90]")
+	wantAll(t, "legend", legendOf(f), "best mean", "limit")
+	drawn(t, f).reads("x|0|10|20|30|40|50|best mean|limit")
+}
