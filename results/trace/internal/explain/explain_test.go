@@ -49,3 +49,34 @@ func TestRetransmissionContinuesTheStory(t *testing.T) {
 		t.Errorf("the story is %+v", s.steps)
 	}
 }
+
+func TestAForgottenJoinLeavesNothingBehind(t *testing.T) {
+	j, graft := newJoins(), event.Named("dvmrp.graft")
+	j.begin(step{id: 1}, move{}, step{})
+	j.follow(step{id: 2, cause: 1, kind: event.Drop, message: graft})
+	for id := uint64(3); id <= allSteps; id++ {
+		j.byEvent[id] = nil // as if of other joins
+	}
+	if j.forgetOldest(); len(j.stories) != 1 {
+		t.Fatal("a join is forgotten while there is room")
+	}
+	later := j.begin(step{id: allSteps + 1}, move{}, step{})
+	if len(j.stories) != 1 || j.byEvent[1] != nil || j.byEvent[2] != nil || len(j.lost) != 0 || j.byGroup[0] != later {
+		t.Errorf("%d joins and %d losses are kept, want only the later join", len(j.stories), len(j.lost))
+	}
+}
+
+func TestOnlyTheFirstUncausedSendingRepeatsALostMessage(t *testing.T) {
+	j, graft := newJoins(), event.Named("dvmrp.graft")
+	s := j.begin(step{id: 1}, move{}, step{})
+	for _, next := range []step{
+		{id: 2, cause: 1, kind: event.Drop}, {id: 4, cause: 3, kind: event.Send}, {id: 5, kind: event.Hop},
+		{id: 6, kind: event.Send}, {id: 7, kind: event.Send},
+	} {
+		next.message = graft
+		j.follow(next)
+	}
+	if len(s.steps) != 2 || s.steps[1].id != 6 {
+		t.Errorf("the story is %+v, want the drop and step 6", s.steps)
+	}
+}

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -75,4 +76,18 @@ func TestASwitchOvertakesOnlyLaterUpdatesOfAnEarlierJoinWithinASecond(t *testing
 			t.Errorf("miss %d: overtaken is %v", i, !c.want)
 		}
 	}
+}
+
+func TestBothTreesMayReachTheRouterByOneLink(t *testing.T) {
+	expect(t, answer(t, bobBehindB+`10 900 hop a on=a--b peer=b source=ann group=red
+		11 900 send b cause=10 message=test.lists class=tree joins=tree
+		12 900 hop b cause=11 message=test.lists class=tree on=a--b peer=a joins=tree
+		13 930 hop a on=a--b peer=b source=ann group=red
+		14 950 deliver bob source=ann reason=relevant`), "Both trees reach b by the same link", "!The switch took")
+}
+
+func TestASwitchTakesFromOneArrivalToTheOther(t *testing.T) {
+	events := strings.Replace(switchAt(900, "red", "joins=tree"), "group=red", "group=red took=6", 1)
+	expect(t, answer(t, bobBehindB+events+`930 930 hop a on=a--b peer=b source=ann group=red took=4
+		950 950 deliver bob source=ann reason=relevant`), "The switch took 28 ms.")
 }

@@ -110,3 +110,69 @@ func TestTimeOffTheLinksIsToldOnlyIfThereIsSomeAndTheStartIsKnown(t *testing.T) 
 	expect(t, answer(t, path+"took=9"), "Its 1 hop took 5 ms", "!The other", "chain is missing")
 	expect(t, answer(t, "1 900 deliver bob source=ann reason=relevant"), "!queues included")
 }
+
+func TestAnUpdateIsLateOnlyBeyondTheBound(t *testing.T) {
+	const inTime = "1 900 deliver bob source=ann reason=relevant took=100\n"
+	expect(t, answer(t, inTime), "bob missed no update, and none took over 100 ms", "1 received, 0 of them late")
+	expect(t, answer(t, inTime+"2 5000 deliver bob source=cy reason=relevant took=101"),
+		"At 5 s an update from cy reached bob after 101 ms.", "2 received, 1 of them late")
+}
+
+func TestAJoinIsToldOnlyUpToItsFirstUpdate(t *testing.T) {
+	expect(t, answer(t, `
+		1 900 join bob group=red
+		2 910 branch b cause=1 reason=up group=red on=b/lan1
+		3 920 deliver bob source=ann group=red reason=superfluous
+		4 930 branch a cause=2 reason=up group=red on=a--c peer=c`),
+		"b started forwarding red onto b/lan1.", "!a started")
+}
+
+func TestOnlyAGraftServesTheOtherHostsOfItsSourcesLAN(t *testing.T) {
+	join := func(message, source string) string {
+		return answer(t, "1 900 join bob group=red\n"+
+			"2 901 hop b cause=1 class=tree group=red on=a--b peer=a message="+message+" source="+source+
+			"\n3 950 deliver bob source=ann group=red reason=superfluous")
+	}
+	expect(t, join("test.graft", "amy"), "b sent a graft to a")
+	expect(t, join("test.graft", "cy"), "!b sent")
+	expect(t, join("test.lists", "amy"), "!b sent")
+	expect(t, join("test.lists", "ann"), "b sent a Join/Prune to a")
+}
+
+func TestAJoinExplainsAnUndiscoveredMissOnlyIfItCameAfterTheUpdate(t *testing.T) {
+	const miss = "5 900 update ann\n6 910 miss bob update=5 source=ann reason=undiscovered\n"
+	const next = "9 990 deliver bob update=8 source=ann group=red reason=superfluous"
+	expect(t, answer(t, miss+"7 920 join bob group=red\n"+next), "70 ms after the join")
+	expect(t, answer(t, "1 100 join bob group=red\n"+miss+next), "!join.", "The next update")
+	expect(t, answer(t, strings.Replace(miss, "undiscovered", "link_loss", 1)+"7 920 join bob group=red\n"+next),
+		"!join")
+}
+
+func TestAJoinOfTooManyEventsSaysSo(t *testing.T) {
+	var b strings.Builder
+	New(triangle(), Question{}).concludeJoin(&b, &story{cut: true}, 3)
+	expect(t, b.String(), "more than 65536 events")
+}
+
+func TestTheSentencesOfSteps(t *testing.T) {
+	names := triangle()
+	for line, want := range map[string]string{
+		"send b message=test.lists peer=a joins=x prunes=y": "b sent a PIM join of x and prune of y to a.",
+		"send b message=test.lists class=tree prunes=y":     "b sent a PIM prune of y.",
+		"send b message=test.graft class=tree group=red":    "b sent a graft for group red.",
+		"send ann message=game.update group=red":            "ann sent the update to group red.",
+		"hop b on=b/lan1 peer=bob took=2":                   "b passed the packet onto b/lan1, which took 2 ms.",
+		"fault a on=a--b reason=up":                         "Link a--b came back.",
+		"drop a message=test.graft on=a--b reason=link_loss": "The packet with a graft was dropped on a--b " +
+			"because of random loss.",
+	} {
+		e, requests := parse(t, names, "1 0 "+line)
+		s := stepOf(e)
+		if requests.Prunes != "" {
+			s.requests = &requests
+		}
+		if got := New(names, Question{}).sentence(s); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -152,3 +152,83 @@ func TestThePageHoldsItsWindowAndCountsAllMisses(t *testing.T) {
 		t.Error("the page does not know that the protocol floods")
 	}
 }
+
+func TestWhatAMarkHoldsBesideItsType(t *testing.T) {
+	instant := hop(event.Data, event.GameUpdate, event.Wire{To: none})
+	instant.Arrival = 0
+	shared := hop(event.Tree, lists, event.Wire{To: none, Groups: []event.JoinPrune{
+		{Joins: []event.TreeSource{{Host: none, Shared: true}}},
+	}})
+	for want, e := range map[[2]int64]event.Event{
+		{2500, 7500}:                        {Kind: event.Move, X: 0.25, Y: 0.75},
+		{1, int64(event.GameUpdate)}:        instant,
+		{1000, 1}:                           shared,
+		{int64(event.Outage), int64(prune)}: {Kind: event.Drop, Reason: event.Outage, Message: prune},
+	} {
+		if m := appendMarks(nil, pairWorld(), &e, e.Source)[0]; [2]int64{m.a, m.b} != want {
+			t.Errorf("a %s holds %d and %d, want %v", markNames[m.kind], m.a, m.b, want)
+		}
+	}
+}
+
+func TestAPacketThatIsPassedOnNamesTheMakerOfItsUpdate(t *testing.T) {
+	passed := hop(event.Data, event.GameUpdate, event.Wire{From: ann, To: none})
+	passed.Update = 7
+	events := []event.Event{{Kind: event.Update, ID: 7, Node: bob}, passed}
+	got := record(t, pairWorld(), Options{Budget: 10}, events).store.marks[0].addresses
+	if fmt.Sprint(got) != "[2 -1 3]" {
+		t.Errorf("the addresses are %v, want ann, none and bob", got)
+	}
+}
+
+func TestOnlyAHopBetweenAHostAndARouterIsOfATunnel(t *testing.T) {
+	sent := hop(event.Data, notice, event.Wire{From: ann, To: r1})
+	sent.Kind = event.Send
+	for i, e := range []event.Event{
+		sent, hop(event.Data, notice, event.Wire{From: ann, To: none}),
+		hop(event.Data, notice, event.Wire{From: none, To: ann}),
+	} {
+		if gateway, relay, found := tunnelEnds(pairWorld(), &e); found {
+			t.Errorf("event %d is of a tunnel from %d to %d", i, gateway, relay)
+		}
+	}
+}
+
+func TestAGatewayIsAttachedOnceWhateverThePacketsShown(t *testing.T) {
+	first := hop(event.Routing, notice, event.Wire{From: r1, To: ann})
+	again := hop(event.Routing, notice, event.Wire{From: ann, To: r1})
+	first.Node, again.Node = r1, ann
+	marks := record(t, pairWorld(), Options{Budget: 10}, []event.Event{first, again}).page().Marks
+	want := [][]int64{{0, int64(markAttach), ann, r1, none, none, none, 0, 0}}
+	if fmt.Sprint(marks) != fmt.Sprint(want) {
+		t.Errorf("got %v, want %v", marks, want)
+	}
+}
+
+func TestAFilterOfGroupsKeepsWhatHasNoGroup(t *testing.T) {
+	w := record(t, pairWorld(), Options{Budget: 10}, nil)
+	w.Group = func(group int32) bool { return group == 1 }
+	for _, group := range []int32{0, 1, none} {
+		w.RecordEntry(&event.Entry{Group: group, Source: none, Removed: true})
+	}
+	marks := w.store.marks
+	if len(marks) != 2 || marks[0].group != 1 || marks[1].group != none || marks[0].kind != markErased {
+		t.Errorf("kept %+v, want the erasures of group 1 and of none", marks)
+	}
+}
+
+func TestTheHostsOfALANShareATreeUntilOneHasAnEntry(t *testing.T) {
+	world := pairWorld()
+	roots := func(w *Writer) string { return fmt.Sprint(w.store.roots) }
+	if got := roots(record(t, world, Options{}, nil)); got != "[0 1 2 3 4]" {
+		t.Errorf("by host, the roots are %s", got)
+	}
+	world.BySubnet = true
+	w := record(t, world, Options{Budget: 10}, nil)
+	if got := roots(w); got != "[0 1 2 2 4]" {
+		t.Errorf("by LAN, the roots are %s", got)
+	}
+	if w.RecordEntry(&event.Entry{Source: bob}); roots(w) != "[0 1 2 3 4]" {
+		t.Errorf("with an entry of bob's, the roots are %s", roots(w))
+	}
+}

@@ -126,3 +126,46 @@ func TestStateBeforeTheStartIsStillReplacedAfterNarrowing(t *testing.T) {
 		t.Errorf("kept %+v, want four joins and the leave", marks)
 	}
 }
+
+func TestALimitAdmitsSoManyAndNoMore(t *testing.T) {
+	s := newStore(starWorld(3, 3), 100)
+	s.players, s.groups, s.trees = 2, 2, 1
+	for i, c := range []struct {
+		mark
+		want bool
+	}{
+		{mark{kind: markMove, node: 2}, true}, {mark{kind: markAbsent, node: 3}, false},
+		{mark{kind: markUp, group: 2, source: 3}, true}, {mark{kind: markUp, group: 2, source: 1}, false},
+		{mark{kind: markUp, group: 2, source: event.None}, true}, {mark{kind: markUp, group: 0, source: 1}, true},
+		{mark{kind: markUp, group: 1, source: 1}, false}, {mark{kind: markUp, group: 2, source: 3}, true},
+		{mark{kind: markFault, group: event.None, source: event.None}, true},
+	} {
+		if got := s.admits(c.mark); got != c.want {
+			t.Errorf("mark %d is admitted: %v, want %v", i, got, c.want)
+		}
+	}
+}
+
+func TestNarrowingGoesOnUntilAQuarterIsFree(t *testing.T) {
+	// Of 16 groups, the first has all the joins that the others leave of the budget. Halving drops eight.
+	for budget, groups := range map[int]int{32: 8, 36: 4} {
+		events := make([]event.Event, budget)
+		for i := range events {
+			events[i] = event.Event{Kind: event.Join, Node: 1, Group: int32(max(i-budget+16, 0))}
+		}
+		if s := record(t, starWorld(1, 16), Options{Budget: budget}, events).store; s.groups != groups || s.full {
+			t.Errorf("a budget of %d keeps %d groups, want %d", budget, s.groups, groups)
+		}
+	}
+}
+
+func TestAReplayThatCannotBeNarrowedEndsWithItsBudget(t *testing.T) {
+	var events []event.Event
+	for i := range time.Duration(9) {
+		events = append(events, event.Event{Time: i * time.Second, Kind: event.Join, Node: 1})
+	}
+	w := record(t, starWorld(1, 1), Options{Budget: 5}, events)
+	if !strings.Contains(w.notice(), "only the time until 4.000 s, of 60 s.") || w.page().End != 4_000_001 {
+		t.Errorf("it ends at %d µs, and says %q", w.page().End, w.notice())
+	}
+}
