@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
 )
 
 func TestPackedTextIsUnpackedWithinTheLimit(t *testing.T) {
@@ -120,6 +121,53 @@ func TestParquetCellsReadAsInCSV(t *testing.T) {
 	} {
 		if _, err := readParquet(c.path, c.maxRows, c.column); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
+		}
+	}
+}
+
+func TestRarerTypesOfParquet(t *testing.T) {
+	tenths := parquet.Decimal(1, 4, parquet.ByteArrayType)
+	for want, c := range map[string]struct {
+		node  parquet.Node
+		value parquet.Value
+	}{
+		"12":         {parquet.Decimal(0, 9, parquet.Int32Type), parquet.Int32Value(12)},
+		"32767e-1":   {tenths, parquet.ByteArrayValue([]byte{0x7f, 0xff})},
+		"-32768e-1":  {tenths, parquet.ByteArrayValue([]byte{0x80, 0})},
+		"0e-1":       {tenths, parquet.ByteArrayValue(nil)},
+		"4294967295": {parquet.Uint(32), parquet.Int32Value(-1)},
+		"#00ff":      {parquet.UUID(), parquet.ByteArrayValue([]byte{0, 0xff})},
+		// 2^32 + 1 ns into the second day of 1970
+		"1970-01-02T00:00:04.294967297Z": {parquet.Leaf(parquet.Int96Type),
+			parquet.Int96Value(deprecated.Int96{1, 1, 2_440_589})},
+	} {
+		if got := cellWriter(c.node.Type())(c.value); got != want {
+			t.Errorf("a %v gives %s, want %s", c.node.Type(), got, want)
+		}
+	}
+}
+
+func TestParquetIsReadAcrossBatchesWithoutItsOptionalColumns(t *testing.T) {
+	type row struct{ N int32 }
+	for _, count := range []int{0, 600} {
+		written, path := make([]row, count), save(t, "")
+		for i := range written {
+			written[i].N = int32(i + 1)
+		}
+		if err := parquet.WriteFile(path, written); err != nil {
+			t.Fatal(err)
+		}
+		rows, err := OpenParquet(path, count, Column{Name: "n"}, Column{Name: "other", Optional: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for rows.Next() {
+			if n, _ := rows.Int(0); n != rows.Line() || rows.Has(1) {
+				t.Fatalf("row %d has %d", rows.Line(), n)
+			}
+		}
+		if rows.Close(); rows.Line() != count || rows.Err() != nil {
+			t.Errorf("read %d rows, %v; want %d", rows.Line(), rows.Err(), count)
 		}
 	}
 }
