@@ -4,6 +4,8 @@ import (
 	"math"
 	"testing"
 	"time"
+
+	"gonum.org/v1/gonum/spatial/r3"
 )
 
 func TestGreatCircles(t *testing.T) {
@@ -62,5 +64,21 @@ func TestNearest(t *testing.T) {
 	n.Geographic = false
 	if _, _, ok := n.Nearest(Position{0, 0}); ok {
 		t.Error("a drawing's positions are taken as degrees")
+	}
+}
+
+func TestAPlaceIsADirectionFromTheCentreOfTheEarth(t *testing.T) {
+	p, v := Position{60, 30}, r3.Vec{X: math.Sqrt(3) / 4, Y: 0.75, Z: 0.5}
+	if got := directionOf(p); r3.Norm(r3.Sub(got, v)) > 1e-9 {
+		t.Errorf("%v is in the direction %v, want %v", p, got, v)
+	}
+	wantAt(t, "that direction", degreesOf(v), p)
+}
+
+func TestWhatCanBeOnEarth(t *testing.T) {
+	for p, want := range map[Position]bool{{360, -90}: true, {-361, 0}: false, {0, 91}: false} {
+		if p.OnEarth() != want {
+			t.Errorf("%v is on Earth: %v, want %v", p, !want, want)
+		}
 	}
 }

@@ -158,6 +158,31 @@ func TestFewSearchesSettleATree(t *testing.T) {
 	}
 }
 
+func TestARingNeedsNoSearch(t *testing.T) {
+	if got, want := generate(t, "ring", 41).extent(0), (Extent{0, true, 20, 20}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestOneSearchBracketsEveryRouter(t *testing.T) {
+	e := newEccentricities(networkOf("a-b b-c c-d d-e"), Hops, 1)
+	// From b, which is 3 from e: each is at least as far as b or e must be, and at most 3 beyond b.
+	if got := fmt.Sprint(e.measure(1), e.lower, e.upper, e.budget); got != "4 [2 3 2 2 3] [4 3 4 5 6] 0" {
+		t.Errorf("got %s", got)
+	}
+	if router, exact := e.centre(); router != 1 || exact {
+		t.Errorf("with no search left the centre is %d, exactly: %v; want the one that was measured", router, exact)
+	}
+}
+
+func TestTheBudgetOfSearchesFallsWithTheSize(t *testing.T) {
+	for links, want := range map[int]int{2000: 10_000, 400_000: 100} {
+		if got := (&Network{Routers: make([]Router, 1000), Links: make([]Link, links)}).searchBudget(); got != want {
+			t.Errorf("%d links have %d searches, want %d", links, got, want)
+		}
+	}
+}
+
 func TestRoutingWarnings(t *testing.T) {
 	const detour = "a-b:1ms b-c:1ms a-c:30ms"
 	for _, c := range []struct {

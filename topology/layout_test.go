@@ -61,3 +61,35 @@ func TestMapsKeepTheirShape(t *testing.T) {
 		t.Errorf("routers that nothing places are not in a row underneath: %v", at)
 	}
 }
+
+func TestRelaxingMakesALineAsLongAsItsHops(t *testing.T) {
+	at := []Position{{5, 5}, {5.3, 5.4}, {5.9, 6.2}}
+	relax(at, networkOf("a-b b-c").Graph(Hops))
+	if got := [3]float64{apart(at[0], at[1]), apart(at[1], at[2]), apart(at[0], at[2])}; math.Abs(got[0]-1) > 1e-6 ||
+		math.Abs(got[1]-1) > 1e-6 || math.Abs(got[2]-2) > 1e-6 {
+		t.Errorf("the distances are %v, want 1, 1 and 2", got)
+	}
+}
+
+func TestRoutersWithoutAPlaceGoBesideTheirNeighboursOrInRowsOfThirty(t *testing.T) {
+	n := &Network{Routers: make([]Router, 35), Links: []Link{{A: 0, B: 2}, {A: 1, B: 2}}}
+	at := make([]Position, 35)
+	at[0], at[1] = Position{0.2, 0.5}, Position{0.8, 0.9}
+	placeAmong(at, []int{0, 1}, n.Graph(Hops))
+	if got := apart(at[2], Position{0.5, 0.7}); math.Abs(got-0.02) > 1e-9 {
+		t.Errorf("the junction is %v from its neighbours' mean, want 0.02", got)
+	}
+	wantAt(t, "the first of a row", at[3], Position{0, 0.5 - 2.0/30})
+	wantAt(t, "the second of the next row", at[34], Position{1.0 / 30, 0.5 - 3.0/30})
+}
+
+func TestADrawingIsCentredAndNotProjected(t *testing.T) {
+	n := placeOnEarth(networkOf("a b"), map[string]Position{"a": {10, 59}, "b": {14, 61}})
+	n.Geographic = false
+	at := n.Layout()
+	wantAt(t, "a", at[0], Position{0, 0.25})
+	wantAt(t, "b", at[1], Position{1, 0.75})
+	if at := new(Network).Layout(); len(at) != 0 {
+		t.Errorf("no routers are at %v", at)
+	}
+}

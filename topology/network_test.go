@@ -163,6 +163,55 @@ func TestPartsAndSpread(t *testing.T) {
 	}
 }
 
+func TestFindByIDAndWithAHint(t *testing.T) {
+	n := networkOf("Basel Bern Chur")
+	n.Routers[0].ID, n.Routers[2].ID = "7", "Bern"
+	for name, want := range map[string]string{
+		"7": "0 <nil>", "Bern": "1 <nil>", "basel": "0 <nil>", "": `no router is called ""`, "Churr": `"Chur"`,
+	} {
+		if got := fmt.Sprint(n.Find(name)); !strings.Contains(got, want) {
+			t.Errorf("Find(%q) = %s, want %s", name, got, want)
+		}
+	}
+}
+
+func TestALinkKeepsItsOwnValuesAndIsGivenTheRest(t *testing.T) {
+	own := Link{B: 1, Delay: 1, Bandwidth: 2, Loss: 0.3, HasDelay: true, HasBandwidth: true, HasLoss: true}
+	n := &Network{Links: []Link{own, {B: 2}}}
+	got := n.WithDefaults(Defaults{Delay: 4, Bandwidth: 5, Loss: 0.6}).Links
+	want := []Link{own, {B: 2, Delay: 4, Bandwidth: 5, Loss: 0.6}}
+	if !slices.Equal(got, want) || n.Links[1].Delay != 0 {
+		t.Errorf("got %+v, want %+v in a copy", got, want)
+	}
+}
+
+func TestWhatALinkCosts(t *testing.T) {
+	for link, want := range map[Link][3]int64{ // by hops, delay and weight
+		{}: {1, 1, 1e6}, {Delay: 7, Weight: 2.5}: {1, 7, 2.5e6}, {Weight: 1e-9}: {1, 1, 1},
+		{Weight: 1e9}: {1, 1, 2e13},
+	} {
+		if got := [3]int64{Hops.Cost(link), Delay.Cost(link), Weight.Cost(link)}; got != want {
+			t.Errorf("%+v costs %v, want %v", link, got, want)
+		}
+	}
+}
+
+func TestOfEqualPartsAndCentresTheFirstOrBestConnectedIsTaken(t *testing.T) {
+	for links, want := range map[string]string{
+		"a-d b-c":             "[[0 3] [1 2]] 0 a-d:0s ",
+		"a-b b-c c-d c-e":     "[[0 1 2 3 4]] 2 a-b:0s b-c:0s c-d:0s c-e:0s ",
+		"a-b b-c c-d a-d x-y": "[[0 1 2 3] [4 5]] 0 a-b:0s a-d:0s b-c:0s c-d:0s ",
+	} {
+		n := networkOf(links)
+		if got := fmt.Sprint(n.Components(), n.CentreBy(""), " ", describe(n.Largest())); got != want {
+			t.Errorf("%s gives %s, want %s", links, got, want)
+		}
+	}
+	if n := networkOf("a-b"); n.Largest() != n || n.SpreadBy(0, Hops) != nil {
+		t.Error("a connected network is copied, or none of its routers are some")
+	}
+}
+
 func BenchmarkNetwork(b *testing.B) {
 	for _, generator := range slices.Sorted(maps.Keys(generators)) {
 		for _, routers := range []int{100, 10_000, MaxRouters} {

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"compress/gzip"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -217,4 +218,126 @@ func TestAnyGridOfCellsIsReadOrRefused(t *testing.T) {
 	if read < 150 {
 		t.Errorf("only %d were read", read)
 	}
+}
+
+func TestAnEdgeJoinsEveryPairOfTwoSubgraphsAndDefaultsNest(t *testing.T) {
+	checkReadings(t, []reading{
+		{"n.dot", "graph { {a b} -- {x y z} }", "a,x a,y a,z b,x b,y b,z", nil},
+		{"n.dot", "graph { {a} -- {b}; {c} -- {d} }", "a,b c,d", nil},
+		{"n.dot", `graph { node [region=X]; { node [label=""]; a [label=<b>] } a -- b }`, "a,b,,,,X,X", nil},
+		{"n.dot", `graph { node [label=p, name=q]; a [name=r]; node [label=""]; a -- b }`, "p,q", nil},
+		{"n.dot", `graph { edge [LinkDelay="5ms"]; a -- b [LinkLatency=3] }`, "a,b,5", []string{"LinkLatency"}},
+	})
+}
+
+func TestGraphMLHasDefaultsByDomainAndNestedGraphs(t *testing.T) {
+	const keys = `<graphml><key id="region" for="node"><desc>d</desc><default>X</default></key>` +
+		`<key id="r" for="edge" attr.name="region"><default>Y</default></key>` +
+		`<key id="loss" for="node"><default>0.1</default></key>`
+	const rest = `<node id="a"><port/><data key="label">A &amp;amp; B</data><data key="region"> </data>` +
+		`<graph><node id="b"><data key="region">&amp;#89;</data></node></graph></node>` +
+		`<edge source="a" target="b"/></graph></graphml>`
+	checkReadings(t, []reading{
+		{"n.graphml", keys + "<graph>" + rest, "A &amp; B,b,,,,X,&#89;", nil},
+		{"n.graphml", keys + "<graph><data>Topology Zoo Toolset</data><data/>" + rest, "A & B,b,,,,X,Y", nil},
+	})
+}
+
+func TestWhereRoutersArePlaced(t *testing.T) {
+	const link = "; a -- b [dist=%v] }" // ten degrees of the equator are 1,112 km
+	ends := func(km int) string { return fmt.Sprintf(`graph { a [x=0, y=0]; b [x=10, y=0]`+link, km) }
+	for _, c := range []struct{ path, text, want string }{
+		{"n.gml", "graph [ node [ id a graphics [ x 1 y 2 ] other [ x 3 ] ] ]", "false {1 2}"},
+		{"n.graphml", `<graph><node id="a"><data><Geometry x="1" y="2"/></data></node></graph>`, "false {1 -2}"},
+		{"n.graphml", `<graph><node id="a"><data><Geometry x="w" y="2"/><b x="1" y="2"/></data></node></graph>`,
+			"false"},
+		{"n.json", `{"nodes": [{"pos": ["1", "2", 3]}], "links": []}`, "false {1 2}"},
+		{"n.dot", "graph { a [x=1, y=2, lon=3]; b [x=1] }", "false {1 2}"},
+		{"n.dot", "graph { a [lon=3, lat=4]; b [x=1, y=2] }", "true {3 4}"},
+		{"n.dot", ends(560), "true {0 0} {10 0}"}, {"n.dot", ends(550), "false {0 0} {10 0}"},
+		{"n.dot", ends(2220), "true {0 0} {10 0}"}, {"n.dot", ends(2230), "false {0 0} {10 0}"},
+		{"n.dot", strings.Replace(ends(1112), "{", "{ c [x=0, y=91];", 1), "false {0 0} {10 0} {0 91}"},
+		{"n.dot", strings.Replace(ends(1112), "{", "{ b -- c [dist=1112];", 1), "false {0 0} {10 0}"},
+	} {
+		n, _ := mustParse(t, c.path, c.text)
+		got := fmt.Sprint(n.Geographic)
+		for _, router := range n.Routers {
+			if router.Placed {
+				got += fmt.Sprint(" ", router.Position())
+			}
+		}
+		if got != c.want {
+			t.Errorf("%s gives %s, want %s", c.text, got, c.want)
+		}
+	}
+}
+
+func TestALengthIsAGreatCircleWithinAHundredthAndTwoKilometres(t *testing.T) {
+	for km, want := range map[int]string{1125: "a-b:11.25ms ", 1126: "a-b:5.63ms "} { // 1,111.95 + 11.12 + 2
+		n, _, err := parse("n.dot", fmt.Sprintf("graph { a [lon=0, lat=0]; b [lon=10, lat=0]; a -- b [dist=%d] }", km),
+			2)
+		if err != nil || describe(n) != want {
+			t.Errorf("%d km give %s%v, want %s", km, describe(n), err, want)
+		}
+	}
+}
+
+func TestWhatAListsFirstLineAndThirdColumnAreTakenFor(t *testing.T) {
+	ignored, weights := []string{"ignored the columns after"}, []string{"as routing weights"}
+	checkReadings(t, []reading{
+		{"n.txt", "a b 20000000\nb c NA\n", "a,b,,,,20000000 b,c", weights},
+		{"n.txt", "a b 20000001\n", "a,b", ignored},
+		{"n.txt", "a b 0\n", "a,b", ignored},
+		{"n.txt", "a b 1\nb c x\n", "a,b b,c", ignored},
+		{"n.txt", "a b 1 2\nb c 3 4\n", "a,b b,c", ignored},
+		{"n.txt", "1.5 b 1\nb c 3\n", "1.5,b,,,,1 b,c,,,,3", weights},
+		{"n.txt", "source b\nb target\n", "b,source b,target", nil},
+		{"n.txt", "Route 66\t\t7\n", "7,Route 66", nil},
+		{"n.txt", "a, b, 1\n,,\n", "a,b,,,,1", weights},
+		{"n.txt", "7 8\n1 2\n", "1,2 7,8", nil},
+	})
+}
+
+func TestWhatATableIsTakenFor(t *testing.T) {
+	oneWay := []string{"one-way delays in milliseconds"}
+	checkReadings(t, []reading{
+		{"n.csv", "delay_s,a,b\na,0,1\nb,1,0\n", "a,b,1000",
+			[]string{"one-way delays; if they are round trips, write"}},
+		{"n.csv", ",a,A\nA,2,0\na,0,2\n", "A,a,2", append(oneWay, "look alike")},
+		{"n.csv", ";a;b\na;0;1,500\nb;1,500;0\n", "a,b,1.5", oneWay},
+		{"n.tsv", "\ta\tb\tc\na\t0\t1,5\t2,500\n", "a,b,1.5 a,c,2.5", append(oneWay, "only a row or only a column")},
+		{"rtt.txt", "# delay_us\n0 9000\n9000 0\n", "0,1,9", []string{"one-way delays;"}},
+		{"n.csv", "5,6\n0,2\n2,0\n", "5,6,2", oneWay},
+		{"n.csv", "x,1,2\n1,0,4\n2,4,0\n", "1,2,4", oneWay},
+		{"n.csv", strings.Repeat("Title\n", 49) + "0,2\n2,0\n", "0,1,2", oneWay},
+	})
+	for _, text := range []string{
+		"1,4\n4,1\n", "4,4,5\n4,1,5\n5,5,1\n", "5,7\n0,2\n2,0\n", "x,1,2\n1,3,4\n2,4,3\n", "a,b\nb,2\n",
+		",a,b\nc,x,1\n", ",a,b\n7,1,1\n", ",a,b,c\nd,1,1,x\n", ",a,b\n,1,1\n",
+	} {
+		if findMatrix(text) != nil {
+			t.Errorf("%q is taken for a table of delays", text)
+		}
+	}
+}
+
+func TestValuesThatAreDoubtedOrPassedOver(t *testing.T) {
+	checkReadings(t, []reading{
+		{"n.dot", "graph { a -- b [loss=0.5]; b -- c [loss=0.49] }", "a,b,,,0.5 b,c,,,0.49",
+			[]string{"loses 50% of its"}},
+		{"n.dot", `graph { a -- b [bw="1Mbps", loss=0]; b -- c [loss=60, lossUnit="%"] }`, "a,b,,1,0 b,c,,,0.6", nil},
+		{"n.dot", "graph { a -- b [weight=20000000]; b -- c [weight=0] }", "a,b,,,,20000000 b,c",
+			[]string{"each weight"}},
+		{"n.dot", "graph { a -- b [delay=3] }", "a,b,3", []string{"took delays without a unit"}},
+		{"n.dot", `graph { a -- b [delay="1m30s", bandwidth="2Mbps"] }`, "a,b,90000,2", nil},
+		{"n.dot", `graph { a -- b [LinkSpeed="1-2"]; a -- c [LinkSpeedRaw=0] }`, "a,b a,c", []string{"a LinkSpeed"}},
+		{"n.dot", `graph { a -- b [capacity="0bps", length="-1km", rtt_max=NA] }`, "a,b",
+			[]string{`["length" "capacity"]`}},
+		{"n.dot", `graph { a -- b [LinkDelay="0ms", capacity="1bps"] }`, "a,b,0,0.000001", nil},
+		{"n.dot", "graph { a -- b [lag1=1, lag2=1, lag3=1, lag4=1, lag5=1, lag6=1] }", "a,b", []string{`"lag5"];`}},
+		{"n.csv", "from,to,rtt_ms\na,b,2\nb,c,0\n", "a,b,1 c,c", []string{"made no link"}},
+		{"n.csv", "from,to,rtt_ms,loss\na,b,2,0.2\nb,a,2,0.1\n", "a,b,1,,0.1", nil},
+		{"n.csv", "from,to,latency_ms,delay_ms\na,b,2,3\n", "a,b,2", nil},
+		{"n.json", `{"nodes": [{"id": 7.0}, {}], "links": [{"source": 7, "target": 1}]}`, "1,7", nil},
+	})
 }

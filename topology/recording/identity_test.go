@@ -93,3 +93,36 @@ func TestOnlyAnIDOfDistinctNumbersCountsRows(t *testing.T) {
 		}
 	}
 }
+
+func TestAColumnIsPerRowIfOverHalfOfItsValuesAreNew(t *testing.T) {
+	for cells, want := range map[string]bool{"aabb": false, "aab": false, "aabc": true, "ab": true, "a": false} {
+		c := identity{index: map[string]int32{}}
+		for _, cell := range cells {
+			c.add(string(cell))
+		}
+		if c.isPerRow() != want {
+			t.Errorf("%s is per row: %v, want %v", cells, !want, want)
+		}
+	}
+}
+
+func TestNamesShareAnIDOnlyIfTheyTakeManyTurns(t *testing.T) {
+	for names, want := range map[string]string{"abab": "7", "ababa": "a b", "aabbaabb": "7", "a-a-a-a": "7"} {
+		text := "steamid,name,t,x,y\n"
+		for i, name := range names {
+			text += fmt.Sprintf("7,%s,%d,0,0\n", strings.Trim(string(name), "-"), i)
+		}
+		r, _, err := parse("m", strings.NewReader(text), Options{})
+		if err != nil || strings.Join(r.Players(), " ") != want {
+			t.Errorf("%s gives %v, %v; want %s", names, r.Players(), err, want)
+		}
+	}
+}
+
+func TestSharedIDsAreWarnedOfOnce(t *testing.T) {
+	const text = "steamid,name,t,x,y\n0,a,0,0,0\n0,b,0,1,1\n1,c,0,0,0\n1,d,0,1,1\n2,e,0,0,0\n2,f,0,0,0\n"
+	r, warnings, err := parse("m", strings.NewReader(text), Options{})
+	if err != nil || fmt.Sprint(r.Players()) != "[2 a b c d]" || len(warnings) != 1 { // e and f are in one place
+		t.Errorf("got %v, %q, %v", r.Players(), warnings, err)
+	}
+}

@@ -1,11 +1,15 @@
 package recording
 
 import (
+	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"math/rand/v2"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"time"
 
 	"github.com/parquet-go/parquet-go"
@@ -291,6 +295,102 @@ func TestParquetTypesOfOtherWriters(t *testing.T) {
 		const want = "6 11m39s [] 1.84,6.71 1.97,6.84"
 		if got := fmt.Sprintf("%d %v %v %s", len(r.Players()), r.Length(), warnings, timeline(r, 0, 2)); got != want {
 			t.Errorf("%s gives %s, want %s", file, got, want)
+		}
+	}
+}
+
+func TestTheAreaAndItsDegrees(t *testing.T) {
+	for _, c := range []struct {
+		rows   string
+		bounds [4]float64
+		want   string
+	}{
+		// Longitudes shrink by half at 60° and not at all at the equator.
+		{"a,0,0,30 a,1,60,90", [4]float64{}, "0,0 5,10"},
+		{"a,0,-360,-90 a,1,-180,90", [4]float64{}, "0,0 10,10"},
+		{"a,0,-1,-1 a,1,1,1", [4]float64{}, "0,0 10,10"},
+		{"a,0,-90,-9 a,1,90,9", [4]float64{}, "0,0 10,1"},
+		{"a,0,-100,-10 a,1,0,0 a,2,100,10", [4]float64{}, "0,0 5,0.5 10,1"},
+		{"a,0,-170,0 a,1,170,0", [4]float64{-200, -20, 200, 20}, "0.75,0.5 9.25,0.5"},
+		{"a,0,100,60", [4]float64{0, 30, 200, 130}, "5,3"},
+		// These are no degrees.
+		{"a,0,0,-91 a,1,1,-90", [4]float64{}, "0,0 10,10"},
+		{"a,0,-361,59.5 a,1,-360,60.5", [4]float64{}, "0,0 10,10"},
+	} {
+		text := "id,t,lon,lat\n" + strings.ReplaceAll(c.rows, " ", "\n")
+		r, _, err := parse("m", strings.NewReader(text), Options{Bounds: c.bounds})
+		if err != nil {
+			t.Errorf("%s: %v", c.rows, err)
+		} else if got := timeline(r, 0, len(strings.Fields(c.want))); got != c.want {
+			t.Errorf("%s: got %s, want %s", c.rows, got, c.want)
+		}
+	}
+}
+
+func TestOneHeadingOfDegreesIsNotEnough(t *testing.T) {
+	for _, header := range []string{"lon,y", "x,lat"} {
+		r, _, err := parse("m", strings.NewReader("id,t,"+header+"\na,0,59,59\na,1,61,61"), Options{})
+		if err != nil || timeline(r, 0, 2) != "0,0 10,10" {
+			t.Errorf("%s gives %s, %v", header, timeline(r, 0, 2), err)
+		}
+	}
+}
+
+func TestBoundsHaveAWidthAndAHeight(t *testing.T) {
+	for _, bounds := range [][4]float64{{1, 0, 1, 9}, {0, 1, 9, 1}, {-2e30, 0, 9, 9}, {0, 0, 9, 2e30}} {
+		_, _, err := parse("m", strings.NewReader("0 1 1"), Options{Bounds: bounds})
+		if !strings.Contains(fmt.Sprint(err), "must be least x") {
+			t.Errorf("%v gives %v", bounds, err)
+		}
+	}
+}
+
+func TestALineOfWaypointsMayBeLong(t *testing.T) {
+	line := "0 0 0" + strings.Repeat(" ", 100_000) + "31536000 1e30 1" // the latest time, and the largest number
+	if r, _, err := parse("m", strings.NewReader(line), Options{}); err != nil || r.Length() != 365*24*time.Hour {
+		t.Errorf("got %v, want a year", err)
+	}
+}
+
+func TestAFailureToReadIsNotTakenForABadLine(t *testing.T) {
+	for _, text := range []string{"0 1 1", strings.Repeat("0 1 1"+strings.Repeat(" ", 999)+"\n", 70) + "0 1"} {
+		_, _, err := parse("m", io.MultiReader(strings.NewReader(text), iotest.ErrReader(fs.ErrClosed)), Options{})
+		if !errors.Is(err, fs.ErrClosed) {
+			t.Errorf("after %d bytes got %v, want %v", len(text), err, fs.ErrClosed)
+		}
+	}
+	if _, _, err := Read(filepath.Join(t.TempDir(), "absent"), Options{}); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("a file that is absent gives %v", err)
+	}
+}
+
+func TestTheLimitsOnPositionsAndPlayers(t *testing.T) {
+	full := &trace{index: map[string]int{}, samples: maxSamples - 2, players: make([]*history, maxPlayers-1)}
+	for _, c := range []struct {
+		name string
+		want error
+	}{{"last", nil}, {"extra", errManyPlayers}, {"last", errManyPositions}} {
+		if _, err := full.player(c.name); !errors.Is(err, c.want) {
+			t.Errorf("%s gives %v, want %v", c.name, err, c.want)
+		}
+	}
+}
+
+func TestRowsAtOneTimeMustAgreeAndBlankOnesMakeNoPlayer(t *testing.T) {
+	for rows, want := range map[string]string{
+		"a,0,0,0 a,0,,":           "m:3: player \"a\" has another position at this same time on line 2",
+		"a,0,0,0 b,0,, b,1,,":     "[a]",
+		"sum,0,0,0 sum,1,1,1":     "[sum]",
+		"a,0,0,0 a,31536000,0,0":  "[a]",
+		"a,0,0,0 a,1,1,1 a,later": "m:4: the row has 2 of the header's 4 cells; is it cut off?",
+	} {
+		r, _, err := parse("m", strings.NewReader("id,t,x,y\n"+strings.ReplaceAll(rows, " ", "\n")), Options{})
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = fmt.Sprint(r.Players())
+		}
+		if got != want {
+			t.Errorf("%s gives %s, want %s", rows, got, want)
 		}
 	}
 }
