@@ -219,3 +219,78 @@ func TestRepeatedRowsEqualTheirSpeltOutForm(t *testing.T) {
 		wantError(t, err, "s.csv:2:", cause)
 	}
 }
+
+func TestARecordingMayEndWithinTheLastStep(t *testing.T) {
+	const walks = "movement.file = 'm'\n" // it ends at 30 s
+	for keys, want := range map[string]string{
+		"duration = '21s'":                    "",
+		"duration = '22s'":                    "before the run does at 32s",
+		"warmup = '30s'\nduration = '1s'":     "",
+		"warmup = '30s'\nduration = '2s'":     "before the run does at 32s",
+		"warmup = '30.5s'\nduration = '0.1s'": "within the warm-up of 30.5s; lower warmup",
+		"warmup = '30s'":                      "within the warm-up of 30s; lower warmup",
+		"age = '25s'\nduration = '1s'":        "within the 35s of age and warm-up; lower age or warmup",
+	} {
+		_, got, err := loadWith(t, walks+keys, "m", "player,time_s,x,y\na,0,0,0\na,30,1,1\n")
+		if err != nil {
+			got = err.Error()
+		}
+		if !strings.HasSuffix(got, want) || want == "" && got != "" {
+			t.Errorf("%q gives %q, want %q", keys, got, want)
+		}
+	}
+	_, warnings, err := loadWith(t, walks+"duration = '5s'", "m", "player,time_s,x,y\na,0,0,0\nb,0,1,1\n")
+	if warnings != "" || err != nil {
+		t.Errorf("players who never move give %q, %v", warnings, err)
+	}
+}
+
+func TestSharesMayBeInPerCentAndALittleOff(t *testing.T) {
+	for share, warns := range map[float64]bool{
+		0.49: false, 0.48: true, 0.52: true, 98.5: false, 97.5: true, 101.5: true,
+	} {
+		hosts := setup.Hosts{Access: []setup.Access{{Name: "a", Share: share}, {Name: "b", Share: 0.5}}}
+		if got := checkShares(&hosts); (len(got) > 0) != warns {
+			t.Errorf("%v and 0.5 give the warnings %q", share, got)
+		}
+	}
+	placed := setup.Hosts{Access: []setup.Access{{Name: "a", Share: 1}, {Name: "b"}},
+		Placed: []setup.Host{{Name: "h"}}}
+	if got := checkShares(&placed); got != nil {
+		t.Errorf("a class that a hosts file may name gives %q", got)
+	}
+}
+
+func TestOverruledKeysAndRegionsThatLookAlikeAreTold(t *testing.T) {
+	for scenario, want := range map[string]string{
+		"access = 'dsl'\nhosts.delay = '20ms'":                          "hosts.delay has no effect",
+		"hosts.rows = ['host,router,region', 'a,r0,Asia', 'b,r0,asia']": `hosts.rows: "Asia" and "asia" look alike`,
+	} {
+		if _, warnings, err := loadWith(t, scenario); err != nil || !strings.Contains(warnings, want) {
+			t.Errorf("%q gives %q, %v; want %s", scenario, warnings, err, want)
+		}
+	}
+}
+
+func TestBadRowsOfHostsNameTheirLine(t *testing.T) {
+	for rows, want := range map[string]string{
+		"'host,router', ',r0'":           "hosts.rows:2: host is empty",
+		"'host,router', 'a,r0', 'b'":     "hosts.rows:3: the row has 1 of",
+		"'host,lat,lon', 'a,north,1'":    `hosts.rows:2: lat is "north"`,
+		"'host,router,lat,lon', 'a,,,1'": "hosts.rows:2: lat is empty",
+	} {
+		_, _, err := loadWith(t, "hosts.rows = ["+rows+"]")
+		wantError(t, err, want)
+	}
+}
+
+func TestAFarHostIsRefusedOnlyIfItsCoordinatesSwappedAreAtARouter(t *testing.T) {
+	const scenario = "topology.router = [{name = 'r', latitude = 0, longitude = 20}]\n"
+	// A degree is 111 km.
+	for site, refused := range map[string]bool{"20,0.8": true, "20,1": false, "20,100": false} {
+		_, warnings, err := loadWith(t, scenario+"hosts.rows = ['host,lat,lon', 'a,"+site+"']")
+		if (err != nil) != refused || strings.Contains(warnings, "check its latitude") == refused {
+			t.Errorf("%s gives %q, %v", site, warnings, err)
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 
 	"graftsim/protocols/setup"
 	"graftsim/scenarios/internal/spec"
+	"graftsim/topology"
 )
 
 func settingsOf(t *testing.T, scenario string) *spec.Settings {
@@ -109,5 +110,50 @@ func TestNetworksBeyondTheBudgetAreNotKept(t *testing.T) {
 	l := Loader{kept: maxKept}
 	if _, err := l.Config(settingsOf(t, threeRouters), 0); err != nil || len(l.networks) != 0 {
 		t.Errorf("%d are kept: %v", len(l.networks), err)
+	}
+}
+
+func TestRoutingWarningsNameTheirMapAndComeFromTheFirstReplication(t *testing.T) {
+	const weights = "topology.metric = 'weight'\n"
+	_, warnings, err := loadWith(t, weights+"topology.file = 'm.csv'", "m.csv", "source,target\na,b\n")
+	if err != nil || !strings.Contains(warnings, `m.csv: topology.metric is "weight"`) {
+		t.Errorf("a map gives %q, %v", warnings, err)
+	}
+	for replication, want := range map[int]int{3: 1, 4: 0} {
+		var l Loader
+		_, err := l.Config(settingsOf(t, weights+"first_replication = 3"), replication)
+		if err != nil || len(l.Warnings) != want || want > 0 && !strings.HasPrefix(l.Warnings[0], "topology.metric") {
+			t.Errorf("replication %d gives %q, %v; want %d warnings", replication, l.Warnings, err, want)
+		}
+	}
+}
+
+func TestTheDetourLengthensEstimatedDelaysToo(t *testing.T) {
+	// The junction lies 10 degrees of the equator from each end, which at twice the length take 11.119 ms.
+	c, _, err := loadWith(t, `topology.detour = 2
+topology.router = [{name = 'a', latitude = 0, longitude = 10},
+{name = 'b', latitude = 0, longitude = 30}, {name = 'x'}]
+topology.link = [{source = 'a', target = 'x'}, {source = 'b', target = 'x'}]`)
+	if err != nil || c.Network.Links[0].Delay != 11_119*time.Microsecond {
+		t.Errorf("got %+v, %v; want 11.119 ms", c.Network.Links, err)
+	}
+}
+
+func TestABadInlineLinkIsNamedByItsNumber(t *testing.T) {
+	_, _, err := loadWith(t, "topology.link = [{source = 'a', target = 'b'}, {source = 'a', target = '"+
+		strings.Repeat(" ", 3)+"'}]")
+	wantError(t, err, "topology: link 2:")
+}
+
+func TestADroppedRoutersNameIsNotTakenForAnothersID(t *testing.T) {
+	whole := &topology.Network{
+		Routers: []topology.Router{{Name: "a", ID: "x"}, {Name: "b", ID: "7"}, {Name: "x"}},
+		Links:   []topology.Link{{B: 1}},
+	}
+	n, _ := largestPart("m", whole)
+	_, err := n.find("x")
+	wantError(t, err, "cut off")
+	if router, err := n.find("7"); router != 1 || err != nil {
+		t.Errorf("the id 7 gives %d, %v; want 1", router, err)
 	}
 }

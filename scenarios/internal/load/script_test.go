@@ -216,3 +216,41 @@ func TestAHostMayBeCalledNA(t *testing.T) {
 		t.Errorf("got %+v, %v", script, err)
 	}
 }
+
+func TestRepeatsOfAllRowsCountTowardsTheirLimit(t *testing.T) {
+	for last, fits := range map[string]bool{"3": true, "4": false} {
+		r := newScriptReader(nil)
+		r.repeats = maxRepeats - 4
+		lines := []string{"time_s,host,action,group,every_s,count", "1,a,join,g,1,3", "1,a,join,g,1," + last}
+		var err error
+		if r.rows, err = openListed("s", lines, scriptColumns); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := r.readRows("s"); (err == nil) != fits {
+			t.Errorf("with room for four repeats, counts of 3 and %s give %v", last, err)
+		}
+	}
+}
+
+func TestEitherColumnOfRepeatsIsChecked(t *testing.T) {
+	for text, want := range map[string]string{
+		"count\n1,a,join,g,2": "count needs every_s", "every_s\n1,a,join,g,2": "every_s needs a count",
+		"every_s,count\n1,a,join,g,x,2":        `every_s is "x"`,
+		"every_s,count\n63071999,a,join,g,1,3": "later than the limit",
+	} {
+		_, _, err := readScript(write(t, "s.csv", "time_s,host,action,group,"+text), nil)
+		wantError(t, err, want)
+	}
+	script, _, err := readScript(write(t, "s.csv", "time_s,host,action,group,count\n1,a,join,g,1\n"), nil)
+	if err != nil || len(script.Actions) != 1 {
+		t.Errorf("a count of 1 gives %+v, %v", script, err)
+	}
+}
+
+func TestOnlySendsAreCountedInTheWarmUp(t *testing.T) {
+	_, warnings, err := loadWith(t, "script.file = 's.csv'", "s.csv",
+		header+"1,a,join,g,,\n2,a,send,g,1,\n3,a,send,g,1,\n11,a,send,g,1,\n")
+	if err != nil || !strings.Contains(warnings, "2 sends fall in the warm-up of 10s") {
+		t.Errorf("got %q, %v", warnings, err)
+	}
+}

@@ -150,3 +150,73 @@ func TestOverruledKeysGetAWarning(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatOverrulesAKey(t *testing.T) {
+	const world, lines = "topology.generator = 'world'\n", "hosts.delay = '20ms'\naccess = {name = 'dsl'}\n"
+	for _, c := range []struct{ text, flags, want string }{
+		{world + "topology.span_km = 9", "", "[topology.span_km has no effect where the world map has its own"},
+		{world + "topology.span_km = 0", "", "[]"},
+		{world + "topology.delay = '1ms'", "", "[topology.delay has no effect where the world map has its own"},
+		{world + "topology.delay = '1ms'", "--set topology.file=a", "[]"},
+		{"topology = {span_km = 9, delay = '1ms'}", "--set topology.file=a", "[]"},
+		{"hosts.delay = '20ms'", "", "[]"},
+		{lines + "hosts.file = 'h'", "", "[]"},
+		{lines + "hosts.rows = ['h']", "", "[]"},
+		{"hosts.delay = '20ms'\nhosts.file = 'h'", "--set access=dsl", "[hosts.delay has no effect"},
+		{"hosts.loss = 0.1\naccess = 'dsl'", "--set hosts.loss=0", "[]"},
+	} {
+		s, _ := parse(t, c.text, strings.FieldsFunc(c.flags, func(r rune) bool { return r == '|' })...).Combination(0)
+		if got := fmt.Sprint(s.Overruled()); !strings.HasPrefix(got, c.want) {
+			t.Errorf("%q %s warns %s, want %s", c.text, c.flags, got, c.want)
+		}
+	}
+}
+
+func TestEachStoredVariantKeepsTheDetourAndDelayOfItsOwnTopology(t *testing.T) {
+	s, err := Parse(source(Signature + "1\nvariant = [{name = 'a'}, {name = 'b', topology.file = 'm'}, " +
+		"{name = 'c', topology.generator = 'world'}]"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, "variants", each(s, func(x *Settings) string {
+		return fmt.Sprint(x.Generate.Detour, x.LinkDefaults.Delay == 5*time.Millisecond)
+	}), "1.4 false; 1 true; 1.4 true")
+}
+
+func TestAnEmptiedSourceOfTheTopologyGivesWayToTheGenerator(t *testing.T) {
+	const router, link = "topology.router = [{name = 'a'}]\n", "topology.link = [{source = 'a', target = 'b'}]\n"
+	for _, c := range []struct {
+		text, set string
+		want      scope
+	}{
+		{"topology.file = 'a'", "topology.file=", generated}, {link, "topology.link=[]", generated},
+		{router + link, "topology.link=[]", inline}, {router + link, "topology.router=[]", inline},
+		{link, "topology.file=", inline},
+	} {
+		if got := parse(t, c.text, "--set "+c.set).Base.origin; got != c.want {
+			t.Errorf("%q with %s has the origin %d, want %d", c.text, c.set, got, c.want)
+		}
+	}
+}
+
+func TestTheBuiltInClassesNeverChange(t *testing.T) {
+	var got []string
+	for _, a := range BuiltInAccess() {
+		got = append(got, fmt.Sprint(a.Name, " ", a.Delay, a.Jitter))
+	}
+	wantText(t, "delays and jitter", got, "[fibre 5ms 500µs cable 7.5ms 2ms dsl 15ms 2ms mobile 14ms 8ms]")
+}
+
+func TestPathsAreRenamedAndOnlyWhatDecidesARunIsInItsFingerprint(t *testing.T) {
+	moved := func(path string) string { return "inputs/" + path }
+	s := parse(t, "hosts.file = 'h'\nsweep.topology.file = ['a']")
+	for _, line := range []string{`file = "inputs/h"`, `[{ file = "inputs/a", name = "a" }]`} {
+		if resolved := s.Resolved(moved); !strings.Contains(resolved, line) {
+			t.Errorf("%s is not in\n%s", line, resolved)
+		}
+	}
+	fingerprint := func(text string) string { return string(parse(t, text).Base.Fingerprint(same)) }
+	if fingerprint("") != fingerprint("name = 'other'\nreplications = 9\nmovement.max_gap = '1s'") {
+		t.Error("a study's name or size, or a key without effect, changes a run's fingerprint")
+	}
+}

@@ -93,3 +93,60 @@ func TestNoKeyDoesNothingInSilence(t *testing.T) {
 		}
 	}
 }
+
+func TestWhyAKeyIsIdleInOneRun(t *testing.T) {
+	settings, _ := parse(t, "").Combination(0)
+	for name, want := range map[string]string{
+		"grouping.grid": "", "no.such": "", "grouping.crowd": "grouping.strategy is cell",
+		"movement.max_gap": "there is no movement.file", "topology.file": "the topology comes from topology.generator",
+	} {
+		wantText(t, name, settings.Idle(name), want)
+	}
+}
+
+func TestAnIdleKeyIsWarnedOfOnceAndOnlyIfItIsTheUsersDoing(t *testing.T) {
+	const served = "architecture.kind = 'client-server'\nmulticast.protocol = 'ideal'\n"
+	const crowd = "grouping.crowd = 5\n"
+	for _, c := range []struct {
+		text, flags string
+		warnings    int
+	}{
+		{served, "--sweep architecture.kind=client-server,peer-to-peer", 0},
+		{served, "--sweep architecture.transport=unicast,multicast", 0},
+		{"multicast.protocol = 'ideal'", "--set architecture.kind=client-server", 0},
+		{crowd, "--set architecture.kind=client-server", 1},
+		{served, "--set seed=2", 1},
+		{crowd, "--set grouping.crowd=6", 1},
+		{crowd, "--sweep grouping.crowd=6,7", 1},
+		{"", "--set grouping.crowd=20", 0},
+		{"sweep.grouping.crowd = [6, 7]", "", 1},
+		{Signature + "1\n" + crowd, "", 0},
+		{Signature + "1\n", "--sweep grouping.crowd=6,7", 1},
+		{crowd + "variant = [{name = 'a'}, {name = 'b', grouping.strategy = 'hybrid'}]", "--set variant=a", 0},
+		{"variant = [{name = 'a', grouping.crowd = 20}]", "", 0},
+		{crowd + "script.file = 's'", "", 1},
+		{"movement.x_column = ''", "", 0},
+	} {
+		s := parse(t, c.text, strings.FieldsFunc(c.flags, func(r rune) bool { return r == '|' })...)
+		if len(s.Warnings) != c.warnings {
+			t.Errorf("%q %s warns %q, want %d warnings", c.text, c.flags, s.Warnings, c.warnings)
+		}
+	}
+}
+
+func TestAStepMayCrossTheAreaOnce(t *testing.T) {
+	for text, fits := range map[string]bool{
+		"game.speed = 1": true, "game.speed = 1.1": false, "game = {move = 0.6, rate = 0.5}": false,
+	} {
+		settings, _ := parse(t, text).Combination(0)
+		if _, err := settings.Resolve(findRouter); (err == nil) != fits {
+			t.Errorf("%s gives %v", text, err)
+		}
+	}
+}
+
+func TestAnEntryIsNamedWithItsLineIfAFileGivesIt(t *testing.T) {
+	const fault = "[[fault]]\nat = '1s'\nrouter = 'a'\n"
+	wantText(t, "in a file", parse(t, fault+fault+fault).Base.Entry("fault", 2), "fault: entry 2 (line 4)")
+	wantText(t, "on the command line", parse(t, fault, "--set access=dsl").Base.Entry("access", 1), "access: entry 1")
+}

@@ -117,3 +117,20 @@ func TestBadAdditionsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAddedKeyFollowsItsHeadingAndANewHeadingPrecedesTheReport(t *testing.T) {
+	flag := func(name string) key.Any { return key.New(name, key.Choice, false, key.Boolean(), "") }
+	table, err := NewTable(Additions{Keys: []key.Any{flag("mine.a"), flag("goal.b")}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for _, k := range table.Keys() {
+		names = append(names, k.Name)
+	}
+	for _, pair := range []string{" mine.a report.", " goal.limits goal.b "} {
+		if !strings.Contains(strings.Join(names, " "), pair) {
+			t.Errorf("%q is not among %v", pair, names)
+		}
+	}
+}
