@@ -149,6 +149,18 @@ func TestFurtherColumnsSuitTheStudy(t *testing.T) {
 	want(t, "no runs are on servers", analysis.Decide(analysis.Study{Catalogue: metric.BuiltIn}).OnServers(), "false")
 }
 
+func TestThePapersCostIsShownOnlyIfAllOfThePapersStrategiesHaveOne(t *testing.T) {
+	for lacking, first := range map[string]string{"cell": bytes, "entity": bytes, "hybrid": "model.cost"} {
+		a := analysis.Decide(studytest.Sweep(1, func(r run) values {
+			if r.Text("grouping.strategy") == lacking {
+				return values{bytes: 1}
+			}
+			return values{bytes: 1, "model.cost": 1}
+		}, strategies+",hybrid"))
+		want(t, "without a cost for "+lacking, a.Shown[0].Name, first)
+	}
+}
+
 func TestADescriptionIsShownButNotRanked(t *testing.T) {
 	s := distinct("k=1,2")
 	s.Metrics = []*metric.Metric{metric.Routers, metric.Routers}

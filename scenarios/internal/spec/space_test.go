@@ -108,6 +108,7 @@ func TestBadAdditionsAreRefused(t *testing.T) {
 		{Keys: []key.Any{key.New("a.b", key.Choice, false, key.Boolean(), "", key.When("multicast.routing", "convergd"))}},
 		{Keys: []key.Any{key.New("a.b", key.Choice, false, key.Boolean(), "", key.Unless("game.step", "1000ms"))}},
 		{Keys: []key.Any{key.New("a.b", key.Choice, false, key.Boolean(), "", key.Formerly("7"))}},
+		{Keys: []key.Any{key.New("a.b", key.Choice, "X", key.OneOf("x", "y"), "")}},
 		{Keys: []key.Any{key.New("odd", key.Choice, false, key.Boolean(), "")}},
 		{Keys: []key.Any{key.New("a.b", 0, false, key.Boolean(), "")}},
 		{Keys: []key.Any{key.New("a.b", key.Choice, 2, key.Number(0, 1), "")}},
