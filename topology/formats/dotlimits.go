@@ -44,17 +44,17 @@ func checkDOTLimits(text string) (offset int, err error) {
 // dotTokenLength returns the length of the word, string or comment that starts the
 // text, or else 1.
 func dotTokenLength(text string) int {
-	through := func(end string) int {
-		if at := strings.Index(text[1:], end); at >= 0 {
-			return 1 + at + len(end)
+	through := func(from int, end string) int {
+		if at := strings.Index(text[from:], end); at >= 0 {
+			return from + at + len(end)
 		}
 		return len(text)
 	}
 	switch {
 	case text[0] == '#' || strings.HasPrefix(text, "//"):
-		return through("\n")
+		return through(1, "\n")
 	case strings.HasPrefix(text, "/*"):
-		return through("*/")
+		return through(2, "*/")
 	case text[0] == '"':
 		length := 1
 		for ; length < len(text) && text[length] != '"'; length++ {
