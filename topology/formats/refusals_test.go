@@ -95,7 +95,9 @@ func TestMistakesInNestedFormats(t *testing.T) {
 }
 
 func TestTheTokensOfDOTHideTheirBraces(t *testing.T) {
-	for _, token := range []string{"#\n", "# {\n", "// {\n", "/* { */", "/*/ { */", "/**/", `"a\"{"`, "<a<b>{>", "é_1.5", "/"} {
+	for _, token := range []string{
+		"#\n", "# {\n", "// {\n", "/* { */", "/*/ { */", "/**/", `"a\"{"`, "<a<b>{>", "é_1.5", "/",
+	} {
 		if got := dotTokenLength(token + " {}"); got != len(token) {
 			t.Errorf("%q is %d long, want %d", token, got, len(token))
 		}

@@ -130,6 +130,7 @@ func TestAMapIsAsHighAsItsNetworkNeeds(t *testing.T) {
 	loaded, alone := Map{Network: n, Bytes: make([]int64, len(n.Links))}.Figure(), Map{Network: n}.Figure()
 	wantAll(t, "sizes", []vg.Length{loaded.width, loaded.height, alone.width, alone.height}, 340, 170+28, 1000, 500+28)
 	wantAll(t, "the legend of an idle network", legendOf(loaded))
+	wantTicks(t, &loaded.plot.X, "")
 }
 
 func TestAMapsLegendTellsOfTiesFaultsAndGuesses(t *testing.T) {
