@@ -236,3 +236,17 @@ sweep.architecture.servers = [1, 4]`)
 		wantIn(t, read(t, out, "summary.json"), "Least cost per hour: servers 4,", "in servers 1, so it cannot win")
 	}
 }
+
+func TestTheLogNamesTheReportAndAnyFileThatWasSpared(t *testing.T) {
+	path, out := saved(t, small)
+	for _, want := range []string{"report: DIR/report.html\n", "warning: DIR/report.html is not as graftsim wrote it, " +
+		"so it stays; this study's is report.graftsim.html\nreport: DIR/report.graftsim.html\n"} {
+		var log strings.Builder
+		run(t, path, scenarios.Options{Out: out, Log: &log})
+		got := strings.ReplaceAll(log.String(), out+string(filepath.Separator), "DIR/")
+		if !strings.HasSuffix(got, want) || strings.Count(got, "DIR/") != strings.Count(want, "DIR/") {
+			t.Errorf("got %q, want %q", got, want)
+		}
+		must(t, os.WriteFile(filepath.Join(out, "report.html"), []byte("edited"), 0o666))
+	}
+}

@@ -220,3 +220,17 @@ func TestATableThatWaitsForTheRunKeepsItsNumbersAndSwitchesUnquoted(t *testing.T
 	check(t, kind, written, fmt.Sprintf("{1 3 true} | %s | %q", written, written))
 	check(t, List("", Length(0, 1)), "[1, '1km']", `[1 0.5] | [1, "1km"] | "[1, \"1km\"]"`)
 }
+
+func TestAValueIsAppliedWithinWhatHoldsIt(t *testing.T) {
+	type outer struct{ values Values }
+	depth := New("tree.depth", Choice, 1, Integer(0, 9), "")
+	v, err := Within(depth.Row(), func(o *outer) *Values { return &o.values }).Parse(int64(7), ".")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var o outer
+	v.Apply(&o)
+	if got := depth.Get(o.values); got != 7 {
+		t.Errorf("the depth is %d, want 7", got)
+	}
+}

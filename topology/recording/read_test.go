@@ -307,6 +307,7 @@ func TestTheAreaAndItsDegrees(t *testing.T) {
 	}{
 		// Longitudes shrink by half at 60° and not at all at the equator.
 		{"a,0,0,30 a,1,60,90", [4]float64{}, "0,0 5,10"},
+		{"a,0,0,40 a,1,10,50", [4]float64{}, "0,0 7.07,10"}, // by √2 at 45°
 		{"a,0,-360,-90 a,1,-180,90", [4]float64{}, "0,0 10,10"},
 		{"a,0,-1,-1 a,1,1,1", [4]float64{}, "0,0 10,10"},
 		{"a,0,-90,-9 a,1,90,9", [4]float64{}, "0,0 10,1"},

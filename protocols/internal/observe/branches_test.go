@@ -120,6 +120,23 @@ func TestAJoinEndsWhenTheLastBranchOnItsWayOpens(t *testing.T) {
 	}
 }
 
+// The member is between the source and the rendezvous point, so the shared tree reaches it from the other side.
+func TestAJoinMayEndByTheSharedTreeAlone(t *testing.T) {
+	g := newGame(t)
+	g.wire(&wired{turns: []turn{{2, node.None, 0}, {1, 1, 2}}, tunnel: 2})
+	g.Paths, g.Rendezvous = node.ReversePaths, 2
+	g.r.Multicast(0, 0)
+	g.r.HostJoined(1, 0, node.AnySource, Place{1, 2})
+	g.at.Now += 10 * ms
+	g.r.Opened(node.AnySource, 0, Place{1, 2})
+	g.at.Now += 10 * ms
+	g.r.Opened(node.AnySource, 0, Place{2, 0})
+	g.moveTo(2 * time.Second)
+	if got := &g.Outcome().JoinLatency; got.Count() != 1 || got.Max() != 20*ms {
+		t.Errorf("%d joins take %v, want one of 20ms", got.Count(), got.Max())
+	}
+}
+
 func TestAWaitingJoinIsFollowedAgainWhenItsGapCloses(t *testing.T) {
 	whole := []turn{{0, 2, 1}, {1, 0, 1}, {2, 0, 2}}
 	for gap, missing := range whole {
