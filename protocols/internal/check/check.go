@@ -64,7 +64,7 @@ func Warnings(c Run) (warnings []string) {
 	// A share rest/step of the players log in after the warm-up, by rest/2 in the mean.
 	rest := max(c.Game.Step-c.Warmup, 0).Seconds()
 	lost := rest * rest / 2 / c.Game.Step.Seconds() / c.Duration.Seconds()
-	if c.Script == nil && c.Age == 0 && c.Game.Phase == setup.Staggered && lost > 0.01 {
+	if c.Script == nil && c.Age == 0 && c.Game.Phase == setup.Staggered && lost > 0.05 {
 		warnings = append(warnings, fmt.Sprintf("the players of a new game log in over its first step of %v, so "+
 			"its rates are low: raise warmup to that, or leave age at its default", c.Game.Step))
 	}

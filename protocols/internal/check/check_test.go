@@ -107,10 +107,10 @@ func TestSettingsWithoutEffectAreWarnedOf(t *testing.T) {
 		{"", func(c *Run) { c.Metric = topology.Delay }},
 		{"the fault at 10s", func(c *Run) { c.Faults = []setup.Fault{{At: c.End() - 1}, {At: c.End()}} }},
 		// Half of them log in a mean of 250 ms late: 1/8 s of each player's time.
-		{"the players of a new game", func(c *Run) { c.Warmup, c.Duration = 500*time.Millisecond, 12*time.Second }},
-		{"", func(c *Run) { c.Warmup, c.Duration = 500*time.Millisecond, 13*time.Second }},
-		{"", func(c *Run) { c.Warmup, c.Age = 0, setup.Steady }},
-		{"", func(c *Run) { c.Warmup, c.Game.Phase = 0, setup.Lockstep }},
+		{"the players of a new game", func(c *Run) { c.Warmup, c.Duration = 500*time.Millisecond, 2*time.Second }},
+		{"", func(c *Run) { c.Warmup, c.Duration = 500*time.Millisecond, 3*time.Second }},
+		{"", func(c *Run) { c.Warmup, c.Duration, c.Age = 0, time.Second, setup.Steady }},
+		{"", func(c *Run) { c.Warmup, c.Duration, c.Game.Phase = 0, time.Second, setup.Lockstep }},
 		{"multicast.deployment", func(c *Run) { c.Multicast.Deployment = 0.9 }},
 		{"", func(c *Run) { c.Multicast.Deployment = 0.8 }},
 	} {
