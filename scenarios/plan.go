@@ -26,7 +26,7 @@ type plan struct {
 	Warnings     []string      `json:"warnings,omitempty"` // what loading found
 	Combinations []combination `json:"combinations"`
 
-	// The first two are nil in the folders of the first release.
+	// A stored folder may lack the first two, which are then nil.
 	Conditions        []string                      `json:"conditions"`
 	VariantConditions map[string]results.Parameters `json:"variant_conditions"`
 	Added             results.AddedMetrics          `json:"added_metrics,omitempty"`

@@ -15,8 +15,9 @@ func (g *Game) leadIn() {
 	g.firstStep = max(g.firstStep, 1) // strategies know no step below 0
 	before := g.posesBefore()
 	for id := range g.players {
-		if g.offsets[id] > 0 && before[id].Present {
-			g.legs[1][id] = g.legFrom(before[id], node.HostID(id))
+		if pose := before[id]; g.offsets[id] > 0 && pose.Present {
+			to, after := g.current.poses[id].Point, g.next.poses[id].Point
+			g.legs[1][id] = g.legOf(pose.Towards(to, -1), pose, to, after)
 			g.players[id].resume(g.length - g.offsets[id])
 		}
 	}
@@ -32,15 +33,6 @@ func (g *Game) posesBefore() []arena.Pose {
 		copy(g.before.poses, g.pastWalk().Next()[:g.playerCount])
 	}
 	return g.before.poses
-}
-
-// legFrom leads an entity from a pose to that of the current step.
-func (t *truth) legFrom(pose arena.Pose, e node.HostID) leg {
-	if !t.continuous {
-		return leg{arena.Standing(pose.Point), true}
-	}
-	to, after := t.current.poses[e].Point, t.next.poses[e].Point
-	return leg{arena.CurveBetween(pose.Towards(to, -1), pose.Point, to, after), true}
 }
 
 // resume plays the rest of a step of which so much is gone.

@@ -75,16 +75,20 @@ func (t *truth) advance(step int32, now time.Duration) {
 	t.step, t.began = step, now
 	legs := t.legs[step%2]
 	for e, pose := range t.current.poses {
-		switch {
-		case t.isRecorded(node.HostID(e)):
+		if t.isRecorded(node.HostID(e)) {
 			legs[e].present = t.current.loggedIn[e]
-		case t.continuous:
-			before, to, after := t.before.poses[e].Point, t.next.poses[e].Point, t.last.poses[e].Point
-			legs[e] = leg{arena.CurveBetween(before, pose.Point, to, after), pose.Present}
-		default:
-			legs[e] = leg{arena.Standing(pose.Point), pose.Present}
+		} else {
+			legs[e] = t.legOf(t.before.poses[e].Point, pose, t.next.poses[e].Point, t.last.poses[e].Point)
 		}
 	}
+}
+
+// legOf is the step from a pose to a place, between those that come before and after.
+func (t *truth) legOf(before arena.Point, from arena.Pose, to, after arena.Point) leg {
+	if t.continuous {
+		return leg{arena.CurveBetween(before, from.Point, to, after), from.Present}
+	}
+	return leg{arena.Standing(from.Point), from.Present}
 }
 
 func (t *truth) isRecorded(e node.HostID) bool { return t.recording != nil && int(e) < t.playerCount }

@@ -64,13 +64,7 @@ type Wrapped struct {
 }
 
 // Toward is the port on which a router expects a source's packets, or None.
-func Toward(r Router, source HostID) Port {
-	a := r.Locate(source)
-	if a.Router == r.ID() {
-		return a.Port
-	}
-	return r.Upstream(a.Router)
-}
+func Toward(r router.Router, source HostID) Port { return router.Toward(r, source) }
 
 // ListeningPorts appends the LANs on which anybody wants a group, whatever sources they name.
 func ListeningPorts(r Router, g Group, into []Port) []Port {

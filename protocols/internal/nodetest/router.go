@@ -36,6 +36,10 @@ type Router struct {
 	Leaves    map[node.Port]bool          // the links whose neighbours depend on it for nothing
 	Down      map[node.Port]bool
 	Cost      int64 // of every route
+	// Moved has the routers of the hosts that are not at their usual one.
+	Moved map[node.HostID]node.RouterID
+	// Asked counts the packets that the cache has not taken.
+	Asked int
 	// Entries is how many the table holds, of at most MaxEntries if that is above 0.
 	Entries, MaxEntries int
 	// Changes are those that a routing protocol has announced.
@@ -59,6 +63,7 @@ type cached struct {
 func NewRouter(t testing.TB) *Router {
 	return &Router{
 		Outbox: Outbox{T: t}, Routes: map[node.RouterID]node.Port{Self: node.None}, Leaves: map[node.Port]bool{}, Down: map[node.Port]bool{},
+		Moved:  map[node.HostID]node.RouterID{},
 		random: rand.New(rand.NewPCG(1, 2)), listeners: map[node.Group][]node.Listener{}, cache: map[node.Flow]*cached{},
 	}
 }
@@ -102,6 +107,7 @@ func (r *Router) expectFates(source node.HostID, g node.Group, in node.Port, out
 			c.Send(out)
 		}
 	} else {
+		r.Asked++
 		r.Forwarder.Forward(c, in, node.Cause{})
 	}
 	if got := strings.Join(c.fates, " "); got != want {
@@ -208,8 +214,12 @@ func (r *Router) Originate(p node.Packet, copies []node.Wrapped, why node.Cause)
 	}
 }
 
-func (*Router) Locate(h node.HostID) node.Address {
-	return node.Address{Router: node.RouterID(h % Routers), Port: FirstLAN, Network: h}
+func (r *Router) Locate(h node.HostID) node.Address {
+	at, moved := r.Moved[h]
+	if !moved {
+		at = node.RouterID(h % Routers)
+	}
+	return node.Address{Router: at, Port: FirstLAN, Network: h}
 }
 
 func (r *Router) Dependent(root node.RouterID, p node.Port) bool {

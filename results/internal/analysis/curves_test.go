@@ -20,7 +20,7 @@ func TestWhereAResourceSaturates(t *testing.T) {
 		for _, s := range analysis.Analyse(studytest.Sweep(2, func(r run) values {
 			return values{"player.cpu_share": shares[int(r.Number("game.players"))/10-1]}
 		}, "game.players=10,20,30")).Saturations {
-			text := fmt.Sprintf("%s in %d runs", names(s.Busy), s.Runs)
+			text := fmt.Sprintf("%s in %d runs", names(s.Busy), len(s.Busy.Over(s.Metric, s.Metric.Full)))
 			if s.Spare != nil {
 				text += fmt.Sprintf(", from %.4g", s.At)
 			}
@@ -30,7 +30,7 @@ func TestWhereAResourceSaturates(t *testing.T) {
 	}
 	s := studytest.Variants("edge,idle", values{"player.cpu_share": 0.995}, values{"player.cpu_share": 0.1})
 	found := analysis.Analyse(s).Saturations
-	want(t, "without an axis", []any{len(found), names(found[0].Busy), found[0].Runs}, "[1 edge 1]")
+	want(t, "without an axis", []any{len(found), names(found[0].Busy), len(found[0].Busy.Over(found[0].Metric, 1))}, "[1 edge 1]")
 }
 
 func TestAMinimumNeedsThreeValuesOfAChoiceAndOneThatLoses(t *testing.T) {

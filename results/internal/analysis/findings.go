@@ -104,7 +104,6 @@ type Saturation struct {
 	Metric *metric.Metric
 	Curve  []*Variant
 	Busy   *Variant
-	Runs   int      // of Busy's, how many are saturated
 	Spare  *Variant // its neighbour on the curve, if that has time to spare
 	At     float64  // then the place between them, by linear interpolation
 }
@@ -128,20 +127,18 @@ func (a *Analysis) saturations() (found []Saturation) {
 }
 
 func saturation(m *metric.Metric, curve []*Variant) Saturation {
-	saturatedRuns := func(v *Variant) int { return len(v.Over(m, m.Full)) }
 	for i := 1; i < len(curve); i++ {
 		spare, busy := curve[i-1], curve[i]
 		if spare.Mean(m).Mean > m.Full {
 			spare, busy = busy, spare
 		}
 		if low, high := spare.Mean(m).Mean, busy.Mean(m).Mean; low <= m.Full && high > m.Full {
-			return Saturation{m, curve, busy, saturatedRuns(busy), spare,
-				spare.X + (busy.X-spare.X)*(m.Full-low)/(high-low)}
+			return Saturation{m, curve, busy, spare, spare.X + (busy.X-spare.X)*(m.Full-low)/(high-low)}
 		}
 	}
 	for _, v := range curve {
-		if runs := saturatedRuns(v); runs > 0 {
-			return Saturation{Metric: m, Curve: curve, Busy: v, Runs: runs}
+		if len(v.Over(m, m.Full)) > 0 {
+			return Saturation{Metric: m, Curve: curve, Busy: v}
 		}
 	}
 	return Saturation{}

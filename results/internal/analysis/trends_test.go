@@ -165,7 +165,8 @@ func TestSaturationAndMinimum(t *testing.T) {
 		return values{"provider.cpu_share": 3 / n, bytes: (10 + math.Abs(n-8)) * r.Level()}
 	}, "architecture.servers=1,2,4,8,16"))
 	s := a.Saturations[0]
-	want(t, "saturation", fmt.Sprintf("%s %d %.2f", names(s.Spare, s.Busy), s.Runs, s.At), "4 2 3 3.33")
+	saturated := len(s.Busy.Over(s.Metric, s.Metric.Full))
+	want(t, "saturation", fmt.Sprintf("%s %d %.2f", names(s.Spare, s.Busy), saturated, s.At), "4 2 3 3.33")
 	want(t, "minimum", []any{len(a.Minima), names(a.Minima[0].Order[0]), a.Minima[0].AtEnd}, "[1 8 false]")
 }
 

@@ -124,7 +124,7 @@ func (v *Variant) lacking(m *metric.Metric) int {
 // Eligible reports whether it may win.
 func (v *Variant) Eligible() bool { return len(v.Breaks) == 0 && !v.Excluded && !v.Dead }
 
-// isReference reports whether it cannot be deployed. The oldest folders say so only in a swept value.
+// isReference reports whether it cannot be deployed. A stored run may say so only in a swept value.
 func (v *Variant) isReference() bool {
 	d := v.Runs[0].Detail
 	return d.Reference || !d.Unicast && protocols.IsInstant(setup.Protocol(v.Text("multicast.protocol")))

@@ -63,7 +63,9 @@ func (r *Report) saturations() []Finding {
 
 func (r *Report) saturation(s analysis.Saturation) Finding {
 	m, resource, busy, spare := s.Metric, s.Metric.Resource, s.Busy, s.Spare
-	fullest := busy.Over(m, m.Full)[0]
+	fullest := slices.MaxFunc(busy.Runs, func(p, q *analysis.Run) int {
+		return cmp.Compare(p.Values[m.Column], q.Values[m.Column])
+	})
 	if m == metric.FullestLink && fullest.Detail.FullestLink != "" {
 		resource += " (" + format.Printable(fullest.Detail.FullestLink) + ")"
 	}

@@ -84,6 +84,9 @@ func lostToDeath(d *analysis.Decision) bool {
 	return len(d.Dead) > 0 && len(d.All) > 1 && !d.Contested()
 }
 
+// nothingCompetes reports whether only conditions are swept, and no goal makes rivals of them.
+func (r *Report) nothingCompetes() bool { return len(r.Choices) == 0 && r.Goal == nil }
+
 // deaths names the variants that are dead, unless a limit rules them out anyway.
 func (r *Report) deaths() string {
 	dead := slices.DeleteFunc(slices.Clone(r.Variants), func(v *variant) bool { return !v.Dead || v.Excluded })
@@ -104,7 +107,7 @@ func (r *Report) deaths() string {
 		return what + "."
 	}
 	outcome, likewise := "it cannot win", "nor can"
-	if len(r.Choices) == 0 && r.Goal == nil { // nothing competes
+	if r.nothingCompetes() {
 		outcome, likewise = "the game does not work there", "nor does it in"
 	}
 	if len(dead) > 1 {

@@ -26,7 +26,7 @@ func (r *Report) servers() []Finding {
 		return !v.Runs[0].Detail.Kind().Served || len(v.Runs[0].Detail.Servers) == 0
 	})
 	// Where only conditions are swept there is no best: the cheapest may be the one that loses the most.
-	if best := r.foremost(served); best != nil && (len(r.Choices) > 0 || r.Goal != nil) {
+	if best := r.foremost(served); best != nil && !r.nothingCompetes() {
 		served = analysis.Distinct(append([]*variant{best}, served...))
 	}
 	return each(served, func(v *variant) Finding {

@@ -46,7 +46,9 @@ func NewTable(a Additions) (*Table, error) {
 		}
 		t.insert(k)
 	}
-	for _, k := range t.keys {
+	// They may depend on each other. The built-in keys' rules never change, so a test checks those.
+	for _, added := range a.Keys {
+		k := t.find(added.Row().Name)
 		if err := t.checkRules(k); err != nil {
 			return nil, fmt.Errorf("the key %q: %w", k.Name, err)
 		}
@@ -111,7 +113,7 @@ func (t *Table) checkMatch(m key.Match) error {
 		if err != nil {
 			return fmt.Errorf("it depends on a value of %s: %w", m.Key, err)
 		}
-		if usual := strings.Trim(v.TOML, `"`); usual != text {
+		if usual := unquoted(v.TOML); usual != text {
 			return fmt.Errorf("it depends on %s being %q, which must be written %q", m.Key, text, usual)
 		}
 	}

@@ -8,8 +8,10 @@ import (
 	"graftsim/protocols/key"
 )
 
-// text is a key's value as the command line would write it.
-func (s *Settings) text(k *row) string { return strings.Trim(s.value(k).TOML, `"`) }
+// unquoted is a value in TOML as the command line would write it.
+func unquoted(toml string) string { return strings.Trim(toml, `"`) }
+
+func (s *Settings) text(k *row) string { return unquoted(s.value(k).TOML) }
 
 func matches(m key.Match, text string) bool { return slices.Contains(m.Values, text) != m.Not }
 
@@ -38,7 +40,7 @@ func (s *Settings) idle(k *row, swept []axis) string {
 			return []string{s.text(s.table.find(name))}
 		}
 		for _, v := range swept[i].values {
-			texts = append(texts, strings.Trim(v.TOML, `"`))
+			texts = append(texts, unquoted(v.TOML))
 		}
 		return texts
 	}

@@ -97,3 +97,11 @@ func TestDefaultsAreWithinRangeAndReadBack(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRulesOfBuiltInKeysNameRealKeysAndValues(t *testing.T) {
+	for _, k := range builtIn.keys {
+		if err := builtIn.checkRules(k); err != nil {
+			t.Errorf("the key %q: %v", k.Name, err)
+		}
+	}
+}

@@ -3,7 +3,6 @@ package spec
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"graftsim/protocols/setup"
 	"graftsim/results"
@@ -90,7 +89,7 @@ func (s *Settings) Overruled() (warnings []string) {
 			continue
 		}
 		// Stored scenarios spell out the default of their day.
-		if why := a.key.overruled(s); why != "" && strings.Trim(a.TOML, `"`) != formerly(1, s)[a.key.Name] {
+		if why := a.key.overruled(s); why != "" && unquoted(a.TOML) != formerly(1, s)[a.key.Name] {
 			warnings = append(warnings, fmt.Sprintf("%s has no effect where %s", a.key.Name, why))
 		}
 	}

@@ -292,25 +292,13 @@ func TestALANGetsOneCopyWhateverSourcesItsMembersName(t *testing.T) {
 	f.ExpectData(5, 7, 0, "1 2 3 4")
 }
 
-// counting counts the packets that the cache has not taken.
-type counting struct {
-	node.Forwarder
-	packets int
-}
-
-func (c *counting) Forward(p node.Copy, in node.Port, why node.Cause) {
-	c.packets++
-	c.Forwarder.Forward(p, in, why)
-}
-
 func TestAFlowIsCachedFromItsSecondPacketOn(t *testing.T) {
 	f := flooded(t)
-	seen := &counting{Forwarder: f.Forwarder}
-	f.Forwarder = seen
+	f.Asked = 0
 	for range 5 {
 		f.ExpectData(6, 7, 0, "1 2")
 	}
-	if seen.packets != 2 {
-		t.Errorf("the protocol has seen %d packets, want 2", seen.packets)
+	if f.Asked != 2 {
+		t.Errorf("the protocol has seen %d packets, want 2", f.Asked)
 	}
 }

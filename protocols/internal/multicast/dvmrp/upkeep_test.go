@@ -65,29 +65,14 @@ func TestASourcesOwnRouterKeepsItsEntryAndPrunesNobody(t *testing.T) {
 	f.Expect()
 }
 
-// roaming is a router to which host 5 may move.
-type roaming struct {
-	*nodetest.Router
-	home node.RouterID
-}
-
-func (r *roaming) Locate(h node.HostID) node.Address {
-	a := r.Router.Locate(h)
-	if h == 5 {
-		a.Router = r.home
-	}
-	return a
-}
-
 func TestASourceThatMovesFloodsAnewAndItsOldMessagesAreIgnored(t *testing.T) {
 	f := fixture{nodetest.NewRouter(t)}
-	net := &roaming{f.Router, 5}
-	f.Forwarder, f.Routes[6] = Part.New(node.Run{Config: new(setuptest.Plain())}).Start(net), 1
+	f.Forwarder, f.Routes[6] = Part.New(node.Run{Config: new(setuptest.Plain())}).Start(f.Router), 1
 	f.ExpectData(5, 7, 0, "1 2")
 	f.ExpectData(15, 7, 0, "1 2")
 	f.ExpectData(6, 7, 1, "0 2")
 	f.hear(pruneMessage, 2, time.Hour)
-	net.home = 6
+	f.Moved[5] = 6
 	f.Forwarder.(node.Follower).HostMoved(5, 5, why)
 	if got := f.Forwarder.Flows(node.None); !slices.Equal(got, []node.Flow{node.FlowOf(15, 7), node.FlowOf(6, 7)}) {
 		t.Errorf("the flows are %v, want those of hosts 15 and 6", got)

@@ -54,29 +54,17 @@ func TestAFullTableServesOnlyWhatItHolds(t *testing.T) {
 	f.Expect("port0 pim.join_prune 54B G7 +*")
 }
 
-// counting counts the packets that the cache has not taken.
-type counting struct {
-	node.Forwarder
-	packets int
-}
-
-func (c *counting) Forward(p node.Copy, in node.Port, why node.Cause) {
-	c.packets++
-	c.Forwarder.Forward(p, in, why)
-}
-
 func TestASourcesTreeIsCachedUntilItsMembersChangeOrThePowerFails(t *testing.T) {
 	for _, g := range []node.Group{7, ssm} {
 		for source, in := range map[node.HostID]node.Port{5: 1, 1: lan} {
 			f := newFixture(t, atRendezvous)
-			seen := &counting{Forwarder: f.Forwarder}
-			f.Forwarder = seen
+			f.Asked = 0
 			f.hear(2, int32(g), sources(false, source), nil)
 			for range 3 {
 				f.ExpectData(source, g, in, "2")
 			}
-			if seen.packets != 1 {
-				t.Errorf("the protocol has seen %d packets of S%d to G%d, want 1", seen.packets, source, g)
+			if f.Asked != 1 {
+				t.Errorf("the protocol has seen %d packets of S%d to G%d, want 1", f.Asked, source, g)
 			}
 			f.Listen(nodetest.SecondLAN, g, source, true, why)
 			f.ExpectData(source, g, in, "2 4")

@@ -149,31 +149,17 @@ func TestTheRendezvousPointDoesNotRegisterItsOwnSources(t *testing.T) {
 	f.expectState(2, 1)
 }
 
-// roaming is a router from which host 1 may move.
-type roaming struct {
-	*nodetest.Router
-	home node.RouterID
-}
-
-func (r *roaming) Locate(h node.HostID) node.Address {
-	a := r.Router.Locate(h)
-	if h == 1 {
-		a.Router = r.home
-	}
-	return a
-}
-
 func TestASourceThatMovesAwayIsJoinedThereAndNoLongerRegistered(t *testing.T) {
 	f := &fixture{Router: nodetest.NewRouter(t)}
-	net, c := &roaming{f.Router, nodetest.Self}, setuptest.Plain()
+	c := setuptest.Plain()
 	pimlink.Rendezvous.Set(&c.Values, 0)
 	run := node.Run{Config: &c, SourceSpecific: func(node.Group) bool { return false }}
-	f.Forwarder = SparseMode.New(run).Start(net)
+	f.Forwarder = SparseMode.New(run).Start(f.Router)
 	f.hear(2, 7, sources(false, 1), nil)
 	f.ExpectData(1, 7, lan, "2 "+registered)
 	f.ExpectData(11, 8, lan, registered)
 	f.expectState(2, 4)
-	net.home, f.Routes[5] = 5, 1
+	f.Moved[1], f.Routes[5] = 5, 1
 	f.Forwarder.(node.Follower).HostMoved(1, nodetest.Self, why)
 	f.Expect("port1 pim.join_prune 54B G7 +S1")
 	f.expectState(2, 3)
